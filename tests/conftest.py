@@ -5,8 +5,9 @@ from contextlib import ExitStack, closing
 import pytest
 from hypothesis import settings
 
-from mazebot_sim.errors import InputError
 from mazebot_sim.levels.virtual.finder import find_micropython
+
+pytest_plugins = ["support.skips"]
 
 # The same examples every time, and no verdict that depends on how busy the computer is.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -28,10 +29,7 @@ def pytest_xdist_auto_num_workers():
 @pytest.fixture(scope="session")
 def micropython():
     """The path of the real interpreter."""
-    try:
-        return find_micropython()
-    except InputError as missing:
-        pytest.skip(str(missing))
+    return find_micropython()
 
 
 @pytest.fixture
@@ -41,20 +39,3 @@ def virtual_robot(micropython):
 
     with ExitStack() as rigs:
         yield lambda *args, **options: rigs.enter_context(closing(Rig(*args, **options)))
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    return forbid_skip_in_ci((yield))
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_make_collect_report():
-    return forbid_skip_in_ci((yield))
-
-
-def forbid_skip_in_ci(report):
-    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
-        report.outcome = "failed"
-        report.longrepr = f"CI allows no skip. {report.longrepr[-1]}"
-    return report

@@ -25,7 +25,7 @@ def examples(page):
 
 def pytest_on(folder, solver):
     (folder / "mine.py").write_text(solver)
-    (folder / "test_mine.py").write_text(examples("simulator.md")[0])
+    (folder / "test_mine.py").write_text(examples("own-solver.md")[1])
     command = [sys.executable, "-m", "pytest", "-q"]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120).stdout
 
@@ -74,3 +74,8 @@ def test_links_lead_somewhere(page):
         target = page.parent / name if name else page
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), anchor
+
+
+def test_the_documented_parts_fit_the_default_robot(tmp_path):
+    (tmp_path / "parts.py").write_text(examples("simulator.md")[0])
+    assert simulate("mat", parts=tmp_path / "parts.py").ok

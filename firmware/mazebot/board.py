@@ -1,8 +1,9 @@
-"""The robot that this board is part of, as `mazebot deploy` described it."""
+"""The robot that this board is part of, as `mazebot deploy` or a mip package described it."""
 
-import gc
 import json
+import os
 
+from mazebot.compiler import pack_heap
 from mazebot.errors import Stopped
 from mazebot.maze.outline import Outline
 
@@ -12,13 +13,12 @@ if TYPE_CHECKING:
     from mazebot.robot import Robot
 
 FOLDER = "/robot/"
+FROM_MIP = "/lib/mazebot/new"
 
 
 def open_robot(outline: "Outline | None" = None) -> "Robot":
     """Without an outline, it takes the one that was deployed."""
-    # Nothing compacts the heap, so modules imported among garbage would leave it in crumbs.
-    collect_after = getattr(gc, "threshold", lambda size: None)  # CPython has none
-    collect_after(8192)
+    pack_heap(True)
     try:
         from mazebot.robot import Robot
 
@@ -26,7 +26,7 @@ def open_robot(outline: "Outline | None" = None) -> "Robot":
         profile = read_setting("profile.json")
         return Robot(make_hardware(profile), profile, outline)
     finally:
-        collect_after(-1)
+        pack_heap(False)
 
 
 def make_hardware(profile: dict) -> "Hardware":
@@ -37,7 +37,18 @@ def make_hardware(profile: dict) -> "Hardware":
 
 def read_setting(name: str) -> dict:
     try:
+        os.stat(FROM_MIP)
+    except OSError:
+        pass
+    else:
+        from mazebot.storage.from_mip import adopt
+
+        adopt(FROM_MIP)
+    try:
         with open(FOLDER + name) as file:
             return json.load(file)
     except (OSError, ValueError):
-        raise Stopped("%s%s is missing or damaged. Run `mazebot deploy`." % (FOLDER, name))
+        raise Stopped(
+            "%s%s is missing or damaged. Run `mazebot deploy`, or install your board's mip package."
+            % (FOLDER, name)
+        )

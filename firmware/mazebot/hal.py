@@ -66,6 +66,13 @@ if TYPE_CHECKING:
     class Battery(Protocol):
         def volts(self) -> float: ...
 
+    class Floor(Protocol):
+        """A sensor that looks down. Hardware that has one offers it as `floor`."""
+
+        def reflectance(self) -> float:
+            """From 0 for a black floor, or none, to 1 for a white one."""
+            ...
+
     class Timer(Protocol):
         def cancel(self) -> None: ...
 

@@ -98,7 +98,7 @@ def wait(seconds: float) -> None:
     with _Session.get() as session:
         if session.forgotten.hint:
             session.forgotten.was_meant()
-        session.commands.wait(seconds)
+        session.wait(seconds)
 
 
 def draw(
@@ -131,8 +131,9 @@ def plot(name: str, value: float) -> None:
     """Add a point to the replay's chart of this name."""
     if not isinstance(value, (int, float)):
         raise TypeError("The value to plot must be a number, not %r" % (value,))
-    with _Session.get() as session:
-        if abs(value) < 1e30:  # "no route" is often infinity, which no chart can show
+    if abs(value) < 1e30:  # "no route" is often infinity, which no chart can show
+        with _Session.get() as session:
+            session.is_quick = True
             session.drawings.plot(name, value)
 
 

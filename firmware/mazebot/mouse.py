@@ -8,7 +8,7 @@ from mazebot.compiler import const
 from mazebot.errors import Stopped
 from mazebot.maze.compass import EAST, NAMES, NORTH, neighbour
 from mazebot.maze.flood import Flood
-from mazebot.maze.map import OPEN, UNKNOWN, WALL, Map
+from mazebot.maze.map import OPEN, UNKNOWN, WALL, Map, blank_map
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -62,12 +62,14 @@ class Watcher:
 
 
 class Mouse:
+    in_the_open = False  # it is going straight away from all walls, or straight back
+
     def __init__(self, outline: "Outline", watcher: "Watcher | None" = None) -> None:
         self.outline = outline
         self.watcher = watcher or Watcher()
         self.cell = outline.start
         self.facing = outline.facing
-        self.map = Map(outline)  # the answers to the solver's own questions, and nothing else
+        self.map = blank_map(outline)  # the answers to the solver's own questions, and no more
         self.steps = bytearray()  # the direction of each move: far smaller than a list of cells
         self.move_limit = min(_MOVES_PER_CELL * outline.width * outline.height, _MOST_MOVES)
         self.map_changes = 0
@@ -180,6 +182,10 @@ class Mouse:
         """Ask before giving up. True means that the walls in the way deserve another look."""
         return False
 
+    def on_mark(self) -> bool:
+        """Is the floor of this cell dark?"""
+        raise Stopped("Finding a mark needs a floor sensor, and this robot has none.")
+
     def breathe(self) -> None:
         """Long planning calls this at least every 5 ms, so that the control loop keeps ticking."""
 
@@ -242,6 +248,15 @@ class Mouse:
             return False
         here = 2 * self.map.index(cell[0], cell[1])
         return OPEN in [self.map.walls[here + offset] for offset in self.map.offsets]
+
+
+def reconsider(mouse: Mouse) -> None:
+    """The mouse seems sealed in. Raise NoRoute, or forget the walls that seal it in."""
+    if not mouse.doubt():
+        raise NoRoute()
+    from mazebot.maze.second_look import forget_sealing_walls  # most runs never need it
+
+    forget_sealing_walls(mouse)
 
 
 def walk(start: "Cell", steps: "bytes | bytearray") -> "list[Cell]":

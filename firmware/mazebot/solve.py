@@ -1,6 +1,6 @@
 """The one loop that runs every solver, and what comes of it."""
 
-from mazebot.errors import Stopped
+from mazebot.errors import Stopped, show_bug
 from mazebot.maze.flood import shortest_route
 from mazebot.mouse import Loop, NoRoute, SolverError, in_pieces, walk
 
@@ -38,6 +38,11 @@ class Result:
     def path(self) -> "list[Cell]":
         return walk(self.map.outline.start, self.steps)
 
+    def show_bug(self) -> None:
+        """If an error in the code ended the run, say where. Call it once the motors are off."""
+        if self.error and not isinstance(self.error, (Loop, NoRoute, Stopped)):
+            self.reason = "%s%s" % (self.reason, show_bug(self.error))
+
     def __str__(self) -> str:
         moves = "%d move%s" % (self.moves, "" if self.moves == 1 else "s")
         if self.outcome == "goal":
@@ -50,7 +55,12 @@ def solve(solver: "Solver", mouse: "Mouse") -> Result:
     ending = None
     try:
         try:
-            solver(mouse)
+            if mouse.outline.seeks and not mouse.outline.goals:
+                from mazebot.seeking.seeker import seek
+
+                seek(solver, mouse)
+            else:
+                solver(mouse)
             if not mouse.reached_goal:
                 raise SolverError("The solver returned in %s, short of the goal." % (mouse.cell,))
         except (Loop, NoRoute, SolverError) as error:

@@ -5,7 +5,8 @@ Without a button, a hand before the front sensor is a press.
 """
 
 from mazebot import board
-from mazebot.errors import Stopped
+from mazebot.errors import Stopped, show_bug
+from mazebot.storage.store import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,28 +89,40 @@ class Menu:
                 return self._clear_map()
             if presses == CALIBRATE:
                 return self._calibrate()
+            if self._robot.outline.seeks and not self._program:
+                from mazebot.seeking.second_run import on_button
+
+                return on_button(self._robot, presses == CONTEST)
             # In the heat of a contest, one press too few must not throw the map away.
             if presses == CONTEST or self._contest:
                 return self._compete()
             return self._solve()
         except Exception as error:
-            reason = "The firmware raised %s: %s" % (type(error).__name__, error)
-            print(reason)
             self._robot.lifted()
+            place = show_bug(error)
+            reason = "The firmware raised %s: %s%s" % (type(error).__name__, error, place)
+            print(reason)
             self._robot.store.save_last_stop("stopped", reason)
             return False
         finally:
             self._robot.lifted()
 
     def _solve(self) -> bool:
-        if self._program:
-            from mazebot.modes import own_program
+        # The power may have been cut in a contest, and this be one press too few.
+        Store.keeps_map = self._robot.store.has_contest_map(self._robot.outline)
+        if Store.keeps_map:
+            print("The contest's map stays. Press twice to race on it, or hold to clear it.")
+        try:
+            if self._program:
+                from mazebot.modes import own_program
 
-            return own_program.run(self._robot, self._program)
+                return own_program.run(self._robot, self._program)
 
-        from mazebot.solvers.flood import flood_fill
+            from mazebot.solvers.flood import flood_fill
 
-        result = self._robot.solve(flood_fill, name="flood")
+            result = self._robot.solve(flood_fill, name="flood")
+        finally:
+            Store.keeps_map = False
         print(result)
         return result.outcome == "goal"
 
@@ -117,17 +130,20 @@ class Menu:
         from mazebot.modes.contest import Contest
 
         self._contest = self._contest or Contest(self._robot)
+        store = self._robot.store
+        store.in_contest = True
+        known = store.map()
+        if known and not store.has_contest_map(known.outline):
+            store.save_map(known)  # it may race on that one with no search
         return self._contest.run()
 
     def _calibrate(self) -> bool:
-        from mazebot.modes.calibration.routine import calibrate
-
-        report = calibrate(self._robot)
+        report = self._robot.calibrate()
         print(report)
         return report.ok
 
     def _clear_map(self) -> bool:
-        self._contest = None
+        self._contest, self._robot.store.in_contest = None, False
         cleared = self._robot.store.clear_map()
         if cleared:
             print("The map is cleared.")

@@ -2,7 +2,8 @@
 
 import io
 import sys
-from importlib import import_module, metadata
+from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -18,6 +19,7 @@ COMMANDS = (
     "compare",
     "maze",
     "boards",
+    "image",
     "flash",
     "deploy",
     "run",
@@ -26,6 +28,7 @@ COMMANDS = (
     "calibrate",
     "logs",
     "replay",
+    "explain",
     "virtual",
     "mms",
     "web",
@@ -37,6 +40,14 @@ COMMANDS = (
 class LazyCommands(TyperGroup):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """From the first line of each module, since to import them all takes a second."""
+        folder = Path(__file__).with_name("commands")
+        lines = [(folder / f"{name}.py").read_text("utf-8").partition("\n")[0] for name in COMMANDS]
+        summaries = [line.partition("`: ")[2].rstrip('"') for line in lines]
+        with formatter.section("Commands"):
+            formatter.write_dl(list(zip(COMMANDS, summaries, strict=True)))
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in COMMANDS:
@@ -53,12 +64,15 @@ app = typer.Typer(
     cls=LazyCommands,
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
+        from importlib import metadata
+
         print("mazebot", metadata.version("mazebot"))
         raise typer.Exit
 

@@ -9,12 +9,41 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mazebot_sim.errors import InputError
     from mazebot_sim.mazes import Maze, generate, load_maze, parse_maze
+    from mazebot_sim.profiles import load_profile
     from mazebot_sim.running.run import Run
     from mazebot_sim.running.simulation import simulate
+    from mazebot_sim.stand_ins.base import I2cPart, PinPart
+    from mazebot_sim.stand_ins.bumper import Bumper
+    from mazebot_sim.stand_ins.buzzer import Buzzer
+    from mazebot_sim.stand_ins.oled import Oled
 
-__all__ = ["InputError", "Maze", "Run", "generate", "load_maze", "parse_maze", "simulate"]
+__all__ = [
+    "Bumper",
+    "Buzzer",
+    "I2cPart",
+    "InputError",
+    "Maze",
+    "Oled",
+    "PinPart",
+    "Run",
+    "generate",
+    "load_maze",
+    "load_profile",
+    "parse_maze",
+    "simulate",
+]
 
-_HOMES = {"InputError": "errors", "Run": "running.run", "simulate": "running.simulation"}
+_HOMES = {
+    "Bumper": "stand_ins.bumper",
+    "Buzzer": "stand_ins.buzzer",
+    "I2cPart": "stand_ins.base",
+    "Oled": "stand_ins.oled",
+    "PinPart": "stand_ins.base",
+    "InputError": "errors",
+    "load_profile": "profiles",
+    "Run": "running.run",
+    "simulate": "running.simulation",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -13,12 +13,17 @@ class GridMouse(Mouse):
     """It glimpses the left, front and right walls of each cell that it enters."""
 
     def __init__(self, maze: "Maze", watcher: Watcher | None = None) -> None:
-        super().__init__(maze.outline, watcher)
-        self._truth = maze.map
+        super().__init__(maze.told, watcher)
+        self._maze = maze
         self._entered_facing = self.facing
 
+    def on_mark(self) -> bool:
+        return self._maze.own_cell(self.cell) in self._maze.marks
+
     def _sense(self, direction: int) -> bool:
-        return self._truth.wall(*self.cell, direction) == OPEN
+        if self.outline.seeks:
+            return self._maze.is_open(*self._maze.own_cell(self.cell), direction)
+        return self._maze.map.wall(*self.cell, direction) == OPEN
 
     def _glimpse(self, direction: int) -> bool | None:
         return None if direction == behind(self._entered_facing) else self._sense(direction)

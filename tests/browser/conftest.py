@@ -46,6 +46,7 @@ def room(_shared_room):
     _shared_room.page.evaluate(
         "localStorage.clear(); document.querySelectorAll('dialog').forEach((d) => d.close())"
     )
+    _shared_room.questions.clear()
     yield _shared_room
     _shared_room.check_behaviour()
 

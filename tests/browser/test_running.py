@@ -1,15 +1,12 @@
 """Run, Step and Stop, on the grid and on the simulated robot."""
 
-import io
+import json
 
 import pytest
-from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
-from mazebot_sim import parse_maze, simulate
+from mazebot_sim import simulate
 from mazebot_sim.profiles import built_in_names
-from mazebot_tools.classroom.checks import textbook
-from mazebot_tools.classroom.recording import still_scene
 from mazebot_tools.classroom.tasks import TASKS
 from mazebot_tools.replay.page import page_data
 from mazebot_tools.replay.scene import scene_of_run
@@ -107,47 +104,31 @@ def test_stop_stops_anything_and_python_is_then_free(room, body):
     assert "after 4 moves" in room.run()
 
 
-def test_a_maze_is_drawn_by_clicking_or_by_keys(room):
-    room.open("playground", TOP + "forward(4)")
-    room.page.click("#draw")
-    room.page.click("#clear")
-    room.page.click("[data-cell='0,3']")
-    room.page.press("[data-cell='0,3']", "ArrowDown")
-    room.page.keyboard.press("Space")
-    room.page.get_by_role("button", name="Use this maze").click()
-    expect(room.page.locator("#maze option:checked")).to_have_text("my maze")
-    assert room.run() == "Hit a wall going north from (0, 1), after 1 move."
-    assert room.replay("run.truth.blocks") == [[0, 2], [0, 3]]
+def test_a_result_goes_when_the_program_or_the_maze_changes(room):
+    room.open("left-hand", TASKS["left-hand"].answer)
+    menu, verdicts = room.page.locator("#task option:checked"), room.page.locator("#verdicts")
+    room.test()
+    room.type("x")
+    assert (room.status.inner_text(), verdicts.inner_text()) == ("", "")
+    assert "✓" not in menu.inner_text() and not room.page.is_visible("#onward")
+    room.page.keyboard.press("Backspace")
+    expect(menu).to_contain_text("✓")  # it is again the program that passed
+
+    room.test()
+    room.page.select_option("#maze", "ring")
+    assert (room.status.inner_text(), verdicts.inner_text()) == ("", "")
+
+    room.open("playground", "print('old')\n1 / 0")
+    assert "divides by zero" in room.run()
+    room.type("1")
+    assert (room.status.inner_text(), room.page.inner_text("#printed")) == ("", "")
 
 
-def test_a_maze_file_that_could_mean_two_things_asks(room):
-    room.open("playground", TOP + "forward(2)")
-    two = "#####\n#S.G#\n#####\n\n######\n#S..G#\n######\n"
-    room.choose_file("#open-maze-file", "two.txt", two.encode())
-    expect(room.page.locator("#maze-question")).to_contain_text("--index")
-    room.page.fill("#option-index", "1")
-    room.page.press("#option-index", "Enter")
-    expect(room.status).to_contain_text("Opened two.txt")
-    assert room.run() == "Reached the goal in 2 moves."
-    room.choose_file("#open-maze-file", "empty.txt", b"")
-    expect(room.status).to_contain_text("empty")
-
-
-def test_a_picture_of_a_maze_opens(room):
-    picture, file = Image.new("RGB", (160, 160), "white"), io.BytesIO()
-    walls = [(20, 20, 20, 140), (140, 20, 140, 140), (60, 20, 140, 20), (20, 140, 100, 140)]
-    for wall in [
-        *walls,
-        (60, 20, 60, 60),
-        (60, 60, 100, 60),
-        (60, 100, 140, 100),
-        (100, 100, 100, 60),
-    ]:
-        ImageDraw.Draw(picture).line(wall, "black", 3)
-    picture.save(file, "PNG")
-    room.open("playground", TASKS["left-hand"].answer)
-    room.choose_file("#open-maze-file", "maze.png", file.getvalue())
-    expect(room.page.locator("#maze option:checked")).to_have_text("maze.png")
-    same = parse_maze(file.getvalue())
-    assert room.run() == f"Reached the goal in {textbook('left-hand', same).moves} moves."
-    assert room.replay("run.truth.walls") == page_data(still_scene(same, True))["truth"]["walls"]
+def test_loose_blocks_and_empty_slots_get_a_hint(room):
+    room.task("garden-list")
+    room.drop_loose_block()
+    assert "Grey blocks are loose" in room.run()
+    start = {"type": "start", "next": {"block": {"type": "until"}}}
+    rest = {"task": "playground", "blocks": {"blocks": {"blocks": [start]}}}
+    room.open("playground", f"# mazebot 1: {json.dumps(rest)}")
+    assert "empty slot" in room.run()

@@ -124,10 +124,7 @@ def test_a_bad_file_is_refused_and_the_work_stays(room, data, words):
 
 def test_a_shared_program_waits_for_run_and_reaches_nothing(room):
     room.open("loop", NOSY)
-    room.page.click("#share")
-    expect(room.page.locator("#sharing")).to_be_visible()
-    link = room.page.input_value("#link")
-    room.page.keyboard.press("Escape")
+    link = room.link()
     room.open("loop", "mine = 1")
 
     room.page.goto(link)
@@ -167,6 +164,11 @@ def test_it_fits_the_screen_in_light_and_dark(room, size):
         for part in ("#run", "#test", "#send", "#stage", "#seed"):
             expect(room.page.locator(part)).to_be_in_viewport(ratio=1)
         assert room.page.locator("#stage").bounding_box()["height"] > 180
+        assert room.page.locator("#task").bounding_box()["width"] > 250
+        room.page.click("#show-help")
+        room.page.locator("#lesson-calls dd").last.scroll_into_view_if_needed()
+        expect(room.page.locator("#help button")).to_be_in_viewport(ratio=1)
+        room.page.click("#help button")
         for scheme in ("dark", "light"):
             room.page.emulate_media(color_scheme=scheme)
             expect(room.page.locator("html")).to_have_attribute("data-theme", scheme)

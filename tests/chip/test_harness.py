@@ -1,13 +1,12 @@
 """The benchmark is only as good as the probe, so hold it against the board's own figures."""
 
 import ast
-import struct
 
 import pytest
 
-from mazebot_sim.errors import InputError
 from mazebot_sim.levels.chip.probe import STACK_LIMIT_BYTES, Probe
-from mazebot_sim.levels.chip.setup import FLASH_START, RP2040_FAMILY, UF2_MAGIC, prepare, read_uf2
+from mazebot_sim.levels.chip.setup import prepare
+from support.chip import uf2_block
 
 WORK = """
 import gc, time
@@ -65,25 +64,8 @@ def test_files_outlive_a_hard_reset(switch_on):
     )
 
 
-def uf2_block(family, data=b"\x01\x02"):
-    header = UF2_MAGIC + struct.pack("<6I", 0x2000, FLASH_START + 256, len(data), 0, 1, family)
-    return (header + data).ljust(512, b"\0")
-
-
 def test_pico_firmware_names_the_image(tmp_path, monkeypatch):
     image = tmp_path / "my pico.uf2"
-    image.write_bytes(uf2_block(RP2040_FAMILY))
+    image.write_bytes(uf2_block("RP2040"))
     monkeypatch.setenv("PICO_FIRMWARE", str(image))
     assert prepare().flash[255:259] == b"\xff\x01\x02\xff"
-
-
-@pytest.mark.parametrize(
-    "contents",
-    [b"", b"<html>".ljust(512), uf2_block(RP2040_FAMILY)[:300], uf2_block(0xE48BFF59)],
-    ids=["empty", "a web page", "cut short", "for a Pico 2"],
-)
-def test_a_wrong_image_is_refused(tmp_path, contents):
-    image = tmp_path / "image.uf2"
-    image.write_bytes(contents)
-    with pytest.raises(InputError, match=r"not a whole \.uf2 image for the Pico"):
-        read_uf2(image)

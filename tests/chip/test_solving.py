@@ -1,22 +1,26 @@
 """The deployed firmware, from end to end, with single-precision floats and a Pico's stack."""
 
+from dataclasses import replace
+
 import pytest
 
+from mazebot.maze.flood import shortest_route
 from mazebot.storage import record
+from mazebot.storage.store import Store
 from mazebot_sim import simulate
 from mazebot_sim.levels.chip.probe import STACK_LIMIT_BYTES, Probe
-from mazebot_sim.mazes import parse_maze
+from mazebot_sim.levels.flash import Flash
+from mazebot_sim.mazes import Maze, generate
 from mazebot_sim.paths import FIRMWARE
+from mazebot_sim.world import World
+from mazebot_sim.world.processor import Processor
 from support.chip import mazebot
 
 DEMO = FIRMWARE / "demos" / "flood_fill.py"
 SPARE_STACK_BYTES = 1200  # about four more nested calls, for a user's solver
-SPARE_IN_A_RACE_BYTES = 1000  # a fast run calls deepest, but has no solver of a user's in it
+SPARE_IN_A_RACE_BYTES = 600  # a fast run calls deepest, but has no solver of a user's in it
 
 RACE = """
-import gc
-gc.collect()
-radio = bytearray(gc.mem_free() - 180_000)  # leaves what a Pico W is said to have
 from mazebot.board import open_robot
 from mazebot.solvers.explore import explore
 with open_robot() as robot:
@@ -25,10 +29,10 @@ with open_robot() as robot:
 
 LARGEST = """
 from mazebot.board import open_robot
-from mazebot.maze.outline import Outline
-from mazebot.solvers.explore import explore
-with open_robot(Outline.from_dict(%r)) as robot:
-    print(robot.fast_run(robot.solve(explore).map))
+with open_robot() as robot:
+    known = robot.store.map()
+with open_robot(known.outline) as robot:
+    print(robot.fast_run(known))
 """
 
 
@@ -80,7 +84,7 @@ def test_the_button_starts_a_run_whose_log_can_be_fetched(switch_on, tmp_path, m
     assert b'"goal"' in record.unwrap(record.LOG, log.read_bytes())
 
 
-def test_the_mouse_explores_and_races_in_a_pico_ws_heap_with_stack_to_spare(switch_on):
+def test_the_mouse_explores_and_races_with_stack_to_spare(switch_on):
     pico = switch_on("pico-mouse")
     probe = Probe(pico)
     assert pico.mpremote("exec", RACE).startswith("goal in")
@@ -91,7 +95,12 @@ def test_the_mouse_explores_and_races_in_a_pico_ws_heap_with_stack_to_spare(swit
     assert probe.stack_bytes < STACK_LIMIT_BYTES - SPARE_IN_A_RACE_BYTES
 
 
-def test_the_largest_maze_fits_the_heap(switch_on):
-    near = parse_maze("\n".join([". " * 32] * 31 + ["S . G" + " ." * 29]))
-    pico = switch_on("pico-mouse", maze=near)
-    assert pico.mpremote("exec", LARGEST % near.outline.to_dict()).strip() == "goal in 2 moves"
+def test_a_pico_races_in_the_largest_maze(switch_on):
+    maze = generate(32, style="contest", seed=1)
+    near = shortest_route(maze.map)[12]  # the plan is as large, and the emulated race is shorter
+    maze = Maze(maze.name, replace(maze.layout, goals=frozenset([near])))
+    pico, files = switch_on("pico-mouse", maze=maze), {}
+    Store(Flash(Processor(World(maze, pico.world.profile)), files)).save_map(maze.map)
+    pico.mpremote("exec", f"with open('/robot/map.dat', 'wb') as f: f.write({files['map.dat']!r})")
+    assert pico.mpremote("exec", LARGEST).strip().startswith("goal in")
+    assert not pico.world.trail.contacts

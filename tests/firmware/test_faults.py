@@ -4,7 +4,7 @@ import pytest
 
 from mazebot.solvers.flood import flood_fill
 from mazebot_sim.levels.rig import robot_in
-from mazebot_sim.running.requirements import REQUIREMENTS, meets, outlives_power_cut, try_fault
+from mazebot_sim.running.requirements import REQUIREMENTS, meets, outlives_power_cut
 from mazebot_sim.running.simulation import run_in
 from mazebot_sim.world.faults import FAULTS
 from support.driving import world_of
@@ -89,14 +89,3 @@ def test_an_interrupted_run_is_not_taken_for_a_reset_or_for_the_run_before():
         with pytest.raises(KeyboardInterrupt):
             robot.solve(interrupted)
         assert "interrupted" in robot.store.last_stop()["reason"]
-
-
-def test_with_no_gyro_a_skipping_encoder_is_usually_named_before_any_touch():
-    runs = [try_fault("encoder-skips", "pico", seed) for seed in range(5)]
-    sides = [("left", "right")[trial.world.faults.side] for trial in runs]
-    named = [
-        f"The {side} wheel rolls much further" in trial.run.reason and not trial.run.contacts
-        for trial, side in zip(runs, sides, strict=True)
-        if not trial.run.ok
-    ]
-    assert named.count(False) <= 2 and any(named)

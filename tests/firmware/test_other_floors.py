@@ -4,7 +4,9 @@ import pytest
 
 from mazebot.errors import Lost
 from mazebot.maze.compass import EAST, SOUTH
+from mazebot.maze.outline import Outline
 from mazebot.solvers.flood import flood_fill
+from mazebot.solvers.hand import right_hand
 from mazebot_sim import parse_maze, simulate
 from mazebot_sim.levels.rig import robot_in
 from mazebot_sim.running.calibration import calibrate_in, dead_end
@@ -39,7 +41,8 @@ def test_an_uncalibrated_robot_takes_the_right_way_untouched(changes):
 
 def test_no_reading_is_not_taken_for_a_gap():
     """These blocks show only from nearer than the middle of the next cell."""
-    world, answers = world_of("S # G\n. . .", errors=typical(reach_mm=58)), []
+    maze = parse_maze("S # G\n. . .", cell_mm=400)
+    world, answers = world_of(maze, errors=typical(reach_mm=150)), []
     with robot_in(world) as robot:
         robot.solve(lambda mouse: answers.extend((mouse.is_open(EAST), mouse.is_open(SOUTH))))
     assert answers == [False, True]
@@ -57,53 +60,52 @@ def test_a_skid_is_called_a_skid():
         assert "tyres skidded" in str(robot.solve(flood_fill))
 
 
-def test_a_robot_set_down_in_the_wrong_cell_does_not_claim_the_goal():
-    world = world_of("S . G\n. . .\n. . .")
-    world.place((0, 1), EAST)  # a row too low: the goal has no outer wall to the north of it
+@pytest.mark.parametrize("solver", [flood_fill, right_hand])
+@pytest.mark.parametrize("cell", [(0, 1), (0, 2), (2, 0)])
+def test_a_robot_set_down_in_the_wrong_cell_claims_nothing(cell, solver):
+    world = world_of("ring")
+    world.place(cell, world.maze.outline.facing)
     with robot_in(world) as robot:
-        result = robot.solve(flood_fill)
+        result = robot.solve(solver)
     assert isinstance(result.error, Lost)
     assert "not sure where it is" in result.reason
 
 
-def test_a_block_that_it_has_run_into_is_not_taken_for_one_on_the_goal():
-    run = simulate("ring", world="twice-wild", seed=2089)  # small blocks, read far too long
-    assert run.outcome == "stopped"
-    assert "a block where the goal should be" in run.reason
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+@pytest.mark.parametrize("maze", ["mat", "ring"])
+def test_a_robot_set_down_facing_the_wrong_way_does_not_say_no_route(maze, quarters):
+    world = world_of(maze)
+    world.place((0, 0), (world.maze.outline.facing + quarters) % 4)
+    with robot_in(world) as robot:
+        assert robot.solve(flood_fill).outcome == "stopped"
+    assert not world.trail.contacts
 
 
-@pytest.mark.parametrize(
-    ("maze", "board", "seed"),
-    [
-        pytest.param("ring", "pico", 3259, id="held by a block, with no wall to steer by"),
-        pytest.param("mat", "pololu-3pi", 3993, id="skidding on the spot"),
-    ],
-)
-def test_wheels_that_reach_the_goal_without_the_robot_do_not_claim_it(maze, board, seed):
-    run = simulate(maze, board=board, world="twice-wild", seed=seed)
-    assert run.outcome == "stopped"
-    assert "not sure where it is" in run.reason
+@pytest.mark.parametrize("board", ["pico", "esp32"])
+def test_wheels_that_reach_the_goal_without_the_robot_do_not_claim_it(board):
+    world = world_of("S . . G", board)
+    with robot_in(world) as robot:
+        engine = world.engine
+        robot.hardware.clock.every(10, lambda _: engine.shove(min(0, 300 - engine.x), 0, 0))
+        assert robot.solve(flood_fill).outcome == "stopped"
+
+
+@pytest.mark.parametrize("board", ["pico", "pico-mouse"])
+def test_a_way_out_beyond_the_goal_does_not_lose_it(board):
+    maze = parse_maze("+---+---+---+\n| S       G  \n+---+---+---+")
+    assert simulate(maze, board=board).ok
+    with robot_in(world_of(maze, board)) as robot:
+        robot.outline = Outline.from_dict(robot.outline.to_dict() | {"gaps": []})
+        assert robot.solve(flood_fill).outcome == "goal"  # even if it was not told of the gap
 
 
 def test_a_goal_that_is_ringed_by_blocks_has_no_route():
     assert simulate(parse_maze(". # G\nS . #")).outcome == "no_route"
 
 
-@pytest.mark.parametrize(
-    "seed",
-    [
-        pytest.param(2075, id="set down far from walls that stand back"),
-        pytest.param(2018, id="wheels 2.7% apart"),
-        pytest.param(30054, id="a slide that the walls show only in part"),
-    ],
-)
-def test_a_sound_but_awkward_robot_is_calibrated(seed):
-    run = simulate("mat", world="wild", seed=seed, calibrate=True)
-    assert run.ok, run.reason
-
-
-def test_a_slide_in_the_test_of_grip_is_not_taken_for_something_in_the_way():
-    run = simulate("mat", world="rough", seed=50094, calibrate=True)
+def test_a_robot_with_unequal_wheels_among_small_blocks_is_calibrated():
+    world = typical(block_scale=0.87, wheel_diameter=0.015)
+    run = simulate("mat", world=world, calibrate=True)
     assert run.ok, run.reason
 
 

@@ -4,7 +4,7 @@ from math import hypot, pi
 
 import pytest
 
-from mazebot.maze.map import OPEN, UNKNOWN, WALL
+from mazebot.maze.map import OPEN, UNKNOWN
 from mazebot_sim import simulate
 from mazebot_sim.levels.rig import robot_in
 from mazebot_sim.mazes import generate, parse_maze
@@ -39,8 +39,8 @@ def test_one_echo_opens_every_place_before_the_wall_that_sent_it():
     with robot_in(world_of("xrp", "S . . # G\n. . . . .", facing=1)) as robot:
         drive = robot.start("look")
         drive.pause(0.5)
-        known = drive.senses.votes.map
-        assert [known.wall(x, 1, 1) for x in range(4)] == [OPEN, OPEN, WALL, UNKNOWN]
+        states = [drive.senses.walls.state((x, 1), 1) for x in range(4)]
+        assert states[:2] == [OPEN, OPEN] and OPEN not in states[2:]
 
 
 def test_a_wall_too_slanted_to_answer_is_not_taken_for_a_gap():
@@ -48,9 +48,10 @@ def test_a_wall_too_slanted_to_answer_is_not_taken_for_a_gap():
     with robot_in(world) as robot:
         drive = robot.start("look")
         drive.spin(0.62)
-        drive.senses.votes.forget_walls()
+        walls = drive.senses.walls
+        walls.odds[walls.index((0, 1), 1)] = 0
         drive.pause(2.0)
-        assert drive.senses.votes.map.wall(0, 1, 1) == UNKNOWN
+        assert walls.state((0, 1), 1) == UNKNOWN
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -299,6 +299,23 @@ def test_the_map_outlasts_a_power_cut(owner):
     assert again.fast_runs == [("70", "goal")]
 
 
+def test_one_press_after_a_power_off_leaves_a_contests_map(owner, monkeypatch):
+    monkeypatch.setattr(contest.Contest, "run", lambda self: print("competed"))
+    maze = parse_maze(". . .\n. # .\nS . G")
+    me = owner(maze)
+    me.store.save_map(maze.map)
+
+    def compete():
+        yield from me.press(2)
+        yield from me.until(lambda: "competed" in me.printed)
+
+    me.switch_on(compete())
+    me = owner(maze, stored=me.stored)
+    me.switch_on(me.order(1))
+    assert "contest's map stays" in me.printed and "goal in" in me.printed
+    assert me.store.map().to_bytes() == maze.map.to_bytes()
+
+
 def test_the_map_of_another_maze_is_not_raced_on(owner):
     me = owner(parse_maze("S . G"))
     me.store.save_map(load_maze("mat").map)

@@ -15,7 +15,7 @@ from mazebot_sim import parse_maze
 from mazebot_sim.profiles import load_profile
 from mazebot_sim.running.simulation import run_in
 from mazebot_sim.world import World
-from mazebot_tools.commands.deploy import deployed_profile
+from mazebot_tools.install.kept import deployed_profile
 from release import observe
 from release.observe import HOOK, PROGRAMS, RECORDED
 from support.virtual import wait_until

@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 from math import degrees
 
-from mazebot.body.angles import wrap
+from mazebot.body import wrap
 from mazebot_sim.levels.rig import robot_in
 from mazebot_sim.mazes import Maze, load_maze, parse_maze
 from mazebot_sim.profiles import load_profile
@@ -31,8 +31,7 @@ def driving(*args, **options):
 
 
 def perform(drive, motion):
-    drive.start(motion)
-    drive.finish()
+    drive.run(motion)
     drive.stop()
 
 

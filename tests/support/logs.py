@@ -66,6 +66,9 @@ class Clock:
     def ticks_ms(self):
         return (self.ms - 1000) % 2**30
 
+    def ticks_us(self):
+        return (self.ms - 1000) * 1000 % 2**30
+
     def ticks_diff(self, later, earlier):
         return (later - earlier + 2**29) % 2**30 - 2**29
 
@@ -109,7 +112,7 @@ class Puppet(GridMouse):
             self.log.sample(x + 3, y + 4, heading, 500, [120] * self.sensors, 0.5, -0.25)
 
 
-def puppet_run(maze="mat", solver="flood", board="pico", size=BOARD_BYTES, before=None):
+def puppet_run(maze="mat", solver="flood", board="pico", size=5 * BOARD_BYTES, before=None):
     """A stand-in for a simulated run, whose world began 5 s before its log."""
     maze = load_maze(maze) if isinstance(maze, str) else maze
     log, clock = new_log(maze, board, solver, size)

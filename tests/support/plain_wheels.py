@@ -7,7 +7,7 @@ SPEED_GAIN, MOST_SPEED_GAIN = 21, 40
 class PlainWheel:
     def __init__(self, gain, lag_s, friction_volts):
         self.gain, self.lag_s, self.friction_volts = gain, lag_s, friction_volts
-        self.speed = self.load = self.error_mm = self.effort = 0.0
+        self.speed = self.load = self.error_mm = self.effort = self.owed_mm = 0.0
         self.way = 1
 
     def observe(self, moved_mm, dt):
@@ -20,8 +20,13 @@ class PlainWheel:
         self.speed += change + surprise / dt * 1.5 * fade**2 * (1 + keep)
         self.load += surprise / dt * fade**3 * self.lag_s / dt
 
+    def push_if_stuck(self, moved_mm, target, mm_per_count, dt):
+        self.owed_mm = 0.0 if moved_mm else self.owed_mm + target * dt
+        if self.owed_mm * self.way > 2 * mm_per_count:
+            self.load -= self.way * self.gain * 20 * dt
+
     def wanted_accel(self, target, accel):
-        if target * self.way < 0:
+        if target * self.way < 0 and self.speed * self.way < 20:
             self.way, self.load = -self.way, -self.load
         gain = min(SPEED_GAIN + int(1 / self.lag_s), MOST_SPEED_GAIN)
         return accel + gain * (target - self.speed)

@@ -5,7 +5,8 @@ import sys
 
 from grid import GridMouse
 
-from mazebot.maze.map import Map
+from mazebot.maze.compass import neighbour
+from mazebot.maze.map import OPEN, Map
 from mazebot.maze.outline import Outline
 from mazebot.solve import solve
 
@@ -14,6 +15,19 @@ class Maze:
     def __init__(self, case):
         self.outline = Outline.from_dict(case["outline"])
         self.map = Map.from_bytes(self.outline, bytes(case["map"]))
+        self.told = Outline.from_dict(case["told"])
+        self.marks = self.outline.goals
+        self._open = {tuple(side) for side in case["gaps"]}
+
+    def own_cell(self, cell):
+        return tuple(cell[n] + self.outline.start[n] - self.told.start[n] for n in (0, 1))
+
+    def is_open(self, x, y, way):
+        beyond = neighbour((x, y), way)
+        if not (self.outline.contains(x, y) or self.outline.contains(*beyond)):
+            return True
+        is_gap = (x, y, way) in self._open or (beyond[0], beyond[1], way ^ 2) in self._open
+        return is_gap or self.map.wall(x, y, way) == OPEN
 
 
 class Pace:

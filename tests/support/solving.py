@@ -43,6 +43,8 @@ def run_with(interpreter, cases):
         {
             "solver": BUILT_IN[name],
             "outline": maze.outline.to_dict(),
+            "told": maze.told.to_dict(),
+            "gaps": list(maze.gaps),
             "map": list(maze.map.to_bytes()),
         }
         | {"order": "NESW", "seed": 0}

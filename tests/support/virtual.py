@@ -61,7 +61,7 @@ class Rig:
 
         if deployed:
             os.pwrite(robot.board._disk.fileno(), flash_with_library(robot.board.fat), 0)
-            files = settings_files(profile, maze.outline) | startup_files() | (files or {})
+            files = settings_files(profile, maze.told) | startup_files() | (files or {})
         if files:
             preinstall(robot.board, files)
 

@@ -11,6 +11,7 @@ import pytest
 PROJECT = Path(__file__).parents[2]
 PACKAGES = {"mazebot": "firmware", "mazebot_sim": "sim", "mazebot_tools": "host_tools"}
 OFFLINE = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index"]
+NEEDS_GIT = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed.")
 
 
 def call(*command, **options):
@@ -24,7 +25,7 @@ def source_files(folder):
     return {path.relative_to(folder) for path in files if "__pycache__" not in path.parts}
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
+@pytest.mark.parametrize("route", ["wheel", pytest.param("git", marks=NEEDS_GIT)])
 def test_an_installed_copy_simulates_and_deploys(route, tmp_path, virtual_robot):
     copy, site = tmp_path / "copy", tmp_path / "site"
     shutil.copytree(PROJECT, copy, ignore=shutil.ignore_patterns(".*", "build", "__pycache__"))

@@ -43,7 +43,7 @@ def face(way):
 connect()
 here, moves = START, 0
 steps = flood(BLOCKS)
-while here != GOAL:
+while here != GOAL and here in steps:
     way = downhill(here, steps)
     face(way)
     if distance() < 15:
@@ -54,4 +54,4 @@ while here != GOAL:
         forward(SPEED, CELL)
         here, moves = beside(here, way), moves + 1
 
-print("goal in", moves, "moves")
+print("goal in" if here == GOAL else "no route after", moves, "moves")

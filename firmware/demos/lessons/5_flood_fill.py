@@ -8,6 +8,7 @@ from collections import deque
 WIDTH, HEIGHT = 5, 5
 START, GOAL = (0, 0), (4, 4)
 ORDER = "NESW"  # which way wins a tie
+THIN_WALLS = False  # on a mat, each wall is the side of a whole block
 CELL = 20
 SPEED = 60
 WAYS = {"N": (0, 1), "E": (1, 0), "S": (0, -1), "W": (-1, 0)}
@@ -17,15 +18,21 @@ def beside(cell, way):
     return cell[0] + WAYS[way][0], cell[1] + WAYS[way][1]
 
 
-def flood(blocks):
+def seems_open(cell, near):
+    if THIN_WALLS:
+        return (cell, near) not in walls and (near, cell) not in walls
+    return cell not in blocks and near not in blocks
+
+
+def flood():
     """Number each cell by its steps to the goal."""
-    steps = {} if GOAL in blocks else {GOAL: 0}
+    steps = {GOAL: 0}
     queue = deque(steps)
     while queue:
         cell = queue.popleft()
         for way in ORDER:
             x, y = near = beside(cell, way)
-            if 0 <= x < WIDTH and 0 <= y < HEIGHT and near not in blocks and near not in steps:
+            if 0 <= x < WIDTH and 0 <= y < HEIGHT and near not in steps and seems_open(cell, near):
                 steps[near] = steps[cell] + 1
                 queue.append(near)
     return steps
@@ -36,18 +43,24 @@ def face(way):
 
 
 connect()
-here, moves, blocks = START, 0, []
-steps = flood(blocks)
+here, moves, blocks, walls = START, 0, [], []
+steps = flood()
 while here != GOAL and here in steps:
     plot("steps to the goal", steps[here])
-    way = next(way for way in ORDER if steps.get(beside(here, way)) == steps[here] - 1)
+    lower = [way for way in ORDER if steps.get(beside(here, way)) == steps[here] - 1]
+    way = next(way for way in lower if seems_open(here, beside(here, way)))
+    near = beside(here, way)
     face(way)
-    if distance() < 15:
-        blocks.append(beside(here, way))
-        draw("blocks", [((x + 0.5) * CELL, (y + 0.5) * CELL) for x, y in blocks], "red", "squares")
-        steps = flood(blocks)
-    else:
+    if distance() >= 15:
         forward(SPEED, CELL)
-        here, moves = beside(here, way), moves + 1
+        here, moves = near, moves + 1
+    elif THIN_WALLS:
+        walls.append((here, near))
+        steps = flood()
+    else:
+        blocks.append(near)
+        draw("blocks", [((x + 0.5) * CELL, (y + 0.5) * CELL) for x, y in blocks], "red", "squares")
+        steps = flood()
 
-print("goal in" if here == GOAL else "no route after", moves, "moves, with", len(blocks), "blocks")
+found = (len(walls), "walls") if THIN_WALLS else (len(blocks), "blocks")
+print("goal in" if here == GOAL else "no route after", moves, "moves, with", *found)

@@ -5,7 +5,7 @@ from machine import Pin
 
 from mazebot.drivers.clock import Clock
 from mazebot.drivers.folder import Folder
-from mazebot.drivers.panel import Battery, Button, Led
+from mazebot.drivers.panel import Analogue, Button, Led
 from mazebot.drivers.stop import stop_motors
 from mazebot.errors import HardwareError
 from mazebot.hal import wheel_names
@@ -35,7 +35,14 @@ class Hardware:
         button, led, battery = profile["button"], profile["led"], profile["battery"]
         self.button: "hal.Button | None" = Button(button) if button else None
         self.led: "hal.Led | None" = Led(led) if led else None
-        self.battery: "hal.Battery | None" = Battery(battery, esp32) if battery else None
+        self.battery: "hal.Battery | None" = (
+            Analogue(battery["pin"], esp32, battery["divider"]) if battery else None
+        )
+        self.floor: "hal.Floor | None" = None
+        if profile.get("floor"):
+            from mazebot.drivers.floor import Floor
+
+            self.floor = Floor(profile["floor"], esp32)
         self.bus = None
         if profile["i2c"]:
             from mazebot.drivers.bus import Bus

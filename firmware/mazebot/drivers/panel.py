@@ -24,16 +24,18 @@ class Led:
         self._pin.value(bool(on) != self._active_low)
 
 
-class Battery:
-    def __init__(self, wiring: dict, esp32: bool) -> None:
-        pin = Pin(wiring["pin"], Pin.IN)
+class Analogue:
+    """A voltage, such as the battery's, which reaches a pin through a divider."""
+
+    def __init__(self, number: int, esp32: bool, divider: float = 1) -> None:
+        pin = Pin(number, Pin.IN)
         if esp32:
             # Its converter is far from linear, and `read_uv` applies the factory's correction.
             self._read = ADC(pin, atten=ADC.ATTN_11DB).read_uv  # pyright: ignore[reportCallIssue, reportAttributeAccessIssue]
-            self._scale = wiring["divider"] / 1e6
+            self._scale = divider / 1e6
         else:
             self._read = ADC(pin).read_u16
-            self._scale = wiring["divider"] * 3.3 / 65535
+            self._scale = divider * 3.3 / 65535
 
     def volts(self) -> float:
         return self._read() * self._scale

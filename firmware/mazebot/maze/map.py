@@ -1,7 +1,7 @@
 """What is known of a maze's walls. One type serves thin walls and mats of blocks."""
 
 from mazebot.compiler import const
-from mazebot.maze.compass import DX, DY, EAST, NORTH
+from mazebot.maze.compass import DX, DY
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -23,11 +23,11 @@ class Map:
     """
 
     def __init__(self, outline: "Outline") -> None:
-        self.outline = outline
-        self.stride = stride = outline.width + outline.width % 2
-        self.size = stride * (outline.height + 2)  # with a spare row below and one above
-        self.offsets = (stride, 1, -stride, -1)  # from a cell's index to its neighbours'
-        self.walls = bytearray(bytes((WALL,)) * (2 * self.size))
+        self._lay_out(outline)
+        stride = self.stride
+        self.walls = bytearray(2 * self.size)
+        for first in range(0, 2 * self.size, stride):  # all at once would need the room twice
+            self.walls[first : first + stride] = bytes((WALL,)) * stride
         for y in range(outline.height):
             for x in range(outline.width):
                 here = 2 * self.index(x, y)
@@ -35,6 +35,12 @@ class Map:
                     self.walls[here + stride] = UNKNOWN
                 if x + 1 < outline.width:
                     self.walls[here + 1] = UNKNOWN
+
+    def _lay_out(self, outline: "Outline") -> None:
+        self.outline = outline
+        self.stride = stride = outline.width + outline.width % 2
+        self.size = stride * (outline.height + 2)  # with a spare row below and one above
+        self.offsets = (stride, 1, -stride, -1)  # from a cell's index to its neighbours'
 
     def index(self, x: int, y: int) -> int:
         return (y + 1) * self.stride + x
@@ -71,7 +77,7 @@ class Map:
 
     def to_bytes(self) -> bytes:
         """A version, the size, then a byte for each cell: its north wall + 4 * its east wall."""
-        data = bytearray(_header(self.outline))
+        data = bytearray(header_of(self.outline))
         for y in range(self.outline.height):
             for x in range(self.outline.width):
                 here = 2 * self.index(x, y)
@@ -81,21 +87,18 @@ class Map:
     @staticmethod
     def from_bytes(outline: "Outline", data: bytes) -> "Map":
         """The reverse of `to_bytes`. Raises ValueError for anything else."""
-        header = _header(outline)
-        width, height = outline.width, outline.height
-        if data[: len(header)] != header or len(data) != len(header) + width * height:
-            raise ValueError(
-                "this is not a version %d map of a %d x %d maze" % (_FORMAT_VERSION, width, height)
-            )
-        loaded = Map(outline)
-        for place in range(width * height):
-            east, north = divmod(data[len(header) + place], 4)
-            if north > WALL or east > WALL:
-                raise ValueError("the map is damaged")
-            loaded.set_wall(place % width, place // width, NORTH, north)
-            loaded.set_wall(place % width, place // width, EAST, east)
-        return loaded
+        from mazebot.maze.loading import load
+
+        return load(outline, data)
 
 
-def _header(outline: "Outline") -> bytes:
+def blank_map(outline: "Outline") -> Map:
+    if not outline.seeks:
+        return Map(outline)
+    from mazebot.maze.sparse_map import SparseMap
+
+    return SparseMap(outline)
+
+
+def header_of(outline: "Outline") -> bytes:
     return bytes((_FORMAT_VERSION,) + divmod(outline.width, 256) + divmod(outline.height, 256))

@@ -4,9 +4,10 @@ from mazebot.errors import Stopped
 from mazebot.maze.compass import neighbour
 from mazebot.maze.flood import HOPEFUL, Flood, shortest_route
 from mazebot.maze.map import Map
-from mazebot.navigation import race
-from mazebot.navigation.map_keeping import forget_last_walls
-from mazebot.navigation.trips import Trips
+from mazebot.racing import planning
+from mazebot.racing.map_keeping import forget_last_walls
+from mazebot.racing.racer import Racer
+from mazebot.racing.trips import Trips
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,8 +76,9 @@ class Contest:
         robot = self._robot
 
         def search(pilot: "Pilot") -> None:
-            pilot.save_every_s = SAVE_EVERY_S
-            quickest = race.hopeful_planner(pilot, robot.pace())
+            if isinstance(pilot, Racer):
+                pilot.save_every_s = SAVE_EVERY_S
+            quickest = planning.hopeful_planner(pilot, robot.pace())
             try:
                 explore(
                     pilot, budget_s=max(0.0, self._budget_s), known=self._known, quickest=quickest

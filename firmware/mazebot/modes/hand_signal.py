@@ -1,6 +1,6 @@
 """The button of a robot that has none: a hand held before its front sensor."""
 
-from mazebot.body.mounts import front_index
+from mazebot.body import front_index
 from mazebot.hal import NO_TARGET
 
 TYPE_CHECKING = False

@@ -5,6 +5,8 @@ The file is read only at a press, so nothing in it can move the robot at power-u
 
 import sys
 
+from mazebot.errors import show_bug
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mazebot.robot import Robot
@@ -60,6 +62,7 @@ def _execute(path: str, module_name: str) -> dict:
 
 def _report(robot: "Robot", path: str, error: Exception) -> None:
     """With no computer attached, the last stop is the only way to tell."""
-    reason = "%s raised %s: %s" % (path.rpartition("/")[2], type(error).__name__, error)
+    name, place = path.rpartition("/")[2], show_bug(error)
+    reason = "%s raised %s: %s%s" % (name, type(error).__name__, error, place)
     print(reason)
     robot.store.save_last_stop("stopped", reason)

@@ -1,133 +1,90 @@
-"""The mouse that a solver drives on a real robot: it turns looks and moves into motion.
+"""The mouse that a solver drives on a real robot: it turns questions and moves into motion.
 
-A move is only queued, so the solver runs a cell or two ahead of the wheels. A look waits for
+A move is only queued, so the solver runs a cell or two ahead of the wheels. A question waits for
 the sensors, which mostly decide while the robot is still rolling. Only when they cannot does
 the robot stop and turn to face the wall.
 """
 
-from math import sin, sqrt
-
 from mazebot.compiler import const
 from mazebot.errors import HardwareError, Lost
-from mazebot.maze.compass import behind, neighbour
-from mazebot.maze.map import OPEN, UNKNOWN, WALL
-from mazebot.mouse import Mouse, in_pieces
-from mazebot.navigation.cell_moves import CellMoves
-from mazebot.navigation.place_check import PlaceCheck
-from mazebot.navigation.side_checks import SideChecks
+from mazebot.maze.compass import neighbour
+from mazebot.maze.map import OPEN
+from mazebot.mouse import Mouse
+from mazebot.navigation import looks
+from mazebot.sensing.walls import SURE, UNSURE
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from mazebot.control.drive_base import DriveBase
     from mazebot.maze.compass import Cell
     from mazebot.maze.map import Map
     from mazebot.maze.outline import Outline
     from mazebot.mouse import Watcher
-    from mazebot.navigation.diagonal_turns import DiagonalTurns
-    from mazebot.navigation.racing_line import RacingLine
+    from mazebot.navigation.moves import Moves
 
-_SEARCH_REACH = const(0.48)  # of a cell: short of half, to leave room to see the next cell's walls
-_MOST_BLUR_UNSEEN_MM = const(9.5)  # a little more than it starts with
-_MOST_GLANCES = const(6)  # any older are of walls that it has passed
-_SAVE_EVERY_S = const(45.0)
-_SETTLING_MOVES = const(30)  # after a jolt, until it may trust its place again
-_BLUR_TIMES_SPEED = const(7000.0)  # mm across the way, by mm/s
+_LOOK_S = const(0.45)
+_GOOD_ENOUGH = const((20, 16, 12))  # log-odds, after each try
 _MOST_DOUBTS = const(2)
-_DOUBT_S = const(3.5)  # long enough for a hand to be taken away
-_LONGEST_LOOK_S = const(0.6)
-_LOOK_TRIES = const(3)
+_DOUBT_S = const(2.0)  # times the number of the doubt: time for a hand to be taken away
+_MOST_SIGMA = const(0.3)  # of a cell
+_MOST_SIGMA_TO_CLAIM = const(0.08)
+_SIGMA_PER_CELL = const(0.013)  # on top of that, in a large maze: the wheels' size is not known
 
 
 class Pilot(Mouse):
-    def __init__(self, outline: "Outline", watcher: "Watcher", drive: "DriveBase") -> None:
+    def __init__(self, outline: "Outline", watcher: "Watcher", moves: "Moves") -> None:
         super().__init__(outline, watcher)
-        self.drive = drive
-        self.diagonals: "DiagonalTurns | None" = None  # for a planned route, if it may use them
-        self.save_map: "Callable[[Map], object] | None" = None  # now and then, in a long search
-        drive.collector.route = None
-        self._line: "RacingLine | None" = None
-        moves, side_checks = CellMoves, SideChecks
-        is_tight = drive.model.footprint.is_tight_in(outline.cell_mm - outline.wall_mm)
-        if is_tight or not drive.senses.front.beam.tan_half_cone:  # a sonar has no cone
-            from mazebot.navigation.tight_moves import TightMoves, TightSideChecks
-
-            moves, side_checks = TightMoves, TightSideChecks
-        self._moves = moves(drive, outline.start, outline.facing)
-        self._votes = drive.senses.votes
-        self._sees = [sensor.beam.quarters for sensor in drive.senses.ranges]
-        self._side_checks = side_checks(self._moves, self.map)
-        self._place_check = PlaceCheck(self._moves)
-        self._glances: "list[tuple[Cell, int]]" = []  # that have had no answer yet
-        self._jolts, self._jolted_at = drive.senses.jolts(), -_SETTLING_MOVES
-        self.save_every_s = _SAVE_EVERY_S
-        self._saved_s = 0.0
-        self._doubts = 0
-        self._doubted = b""  # the walls as they seemed at the last doubt
+        self.drive = drive = moves.drive
+        self.body = moves
+        self.sure_moves = 0  # made before anything that has not yet been accounted for
+        self._walls = drive.senses.walls
+        self._walls.in_maze = True
+        self._sees = [sensor.side for sensor in drive.senses.sensors]
+        self._upsets = drive.senses.upsets
+        self._doubts = self._doubted_gaps = self._doubted_moves = 0
+        self._guessed = False  # at a wall, since the last doubt
         self._began_ms = drive.clock.ticks_ms()
-
-    @property
-    def body_facing(self) -> int:
-        """It differs from `facing` after a look, or a `turn` that no move has yet needed."""
-        return self._moves.facing
 
     def face(self, direction: int) -> None:
         """Turn the body now."""
         self.turn(direction)
-        self._moves.face(direction)
+        with self.drive:
+            self.body.face(direction)
 
     def adopt(self, known: "Map") -> None:
+        from mazebot.racing.corners import take_map
+
         super().adopt(known)
-        self._votes.adopt(known)
+        take_map(self, known)
 
     def report(
         self, route: "list[Cell] | None", cost_s: "float | None" = None, states: "int | None" = None
     ) -> None:
-        self.drive.collector.route = in_pieces(route or ())
         super().report(route, cost_s, states)
         if route and cost_s:
-            from mazebot.navigation.racing_line import RacingLine
+            self.body.follow(route)
 
-            self._line = RacingLine(route, self._moves, self.diagonals)
+    def on_mark(self) -> bool:
+        from mazebot.parts.floor import is_dark
 
-    def glance(self, direction: int) -> None:
-        if self._state(direction) or self.outline.blocks or not self.drive.senses.sees_sideways:
-            self.glimpse(direction)
-        else:
-            self._glances.append((self.cell, direction))
-
-    def expect(self, cells: "Sequence[Cell]") -> None:
-        if self.drive.senses.sees_sideways:
-            from mazebot.navigation.diagonal_turns import CAREFUL_SIGMAS, turns_for
-            from mazebot.navigation.racing_line import RacingLine
-
-            if not cells:
-                self.diagonals = turns_for(self.drive, self.outline, CAREFUL_SIGMAS)
-            self._line = RacingLine(cells, self._moves, self.diagonals)
-
-    def forget_last_walls(self, known: "Map") -> None:
-        """Those seen since it may have begun to be lost."""
-        from mazebot.navigation.map_keeping import forget_last_walls
-
-        since = self._jolted_at if self.moves - self._jolted_at < _SETTLING_MOVES else self.moves
-        forget_last_walls(known, self.cell, self.steps, since)
+        return is_dark(self)
 
     def doubt(self) -> bool:
-        if self._line and self._line.spare:  # it cannot stop at the end of that
-            raise Lost("Something is in the way beyond %s, where the map is open." % (self.cell,))
-        walls, front = self._votes.map.walls, self.drive.senses.front
-        if any(was == WALL and now == OPEN for was, now in zip(self._doubted, walls)):
+        """Forget the walls, since a hand can pass for one. Nothing can pass for a gap."""
+        self.finish()
+        odds = self._walls.odds
+        gaps = sum(each <= -SURE for each in odds)
+        if self._doubts and gaps > self._doubted_gaps and self.moves > self._doubted_moves:
             self._doubts = 0  # the last doubt was right, so this is a new obstacle
         if self._doubts == _MOST_DOUBTS:
-            self._place_check.vouch_for_walls()
+            if self._guessed or self.drive.senses.upsets > self._upsets:
+                raise Lost(UNSURE % "it finds no way on, but is not sure of the walls")
             return False
-        self._doubts += 1
-        self._doubted = bytes(walls)
-        front.needs_approach = self._doubts == _MOST_DOUBTS
-        self._moves.rest()
-        self.drive.pause(_DOUBT_S)
-        self._votes.forget_walls()
+        self._doubts, self._guessed = self._doubts + 1, False
+        self._doubted_gaps, self._doubted_moves = gaps, self.moves
+        self.drive.senses.front.trusts_near = self._doubts < _MOST_DOUBTS
+        self.drive.pause(self._doubts * _DOUBT_S)
+        for wall, each in enumerate(odds):
+            odds[wall] = min(each, 0)
         return True
 
     def breathe(self) -> None:
@@ -138,115 +95,142 @@ class Pilot(Mouse):
         return clock.ticks_diff(clock.ticks_ms(), self._began_ms) / 1000
 
     def finish(self) -> None:
-        self._moves.rest()
+        with self.drive:
+            self.body.rest()
 
     def confirm(self) -> None:
-        with self.drive:
-            self._moves.arrive()
-            self.drive.senses.front.needs_approach = False
-            self._place_check.confirm(self.cell)
+        """The outer wall must be where it belongs, and after any upset so must this cell's."""
+        with self.drive as drive:
+            self.body.arrive()
+            senses, pose, cell = drive.senses, drive.pose, self.cell
+            senses.front.trusts_near = True
+            if not pose.corrects or self.in_the_open:
+                return
+            self._check_outer_wall(True)
+            outline = self.outline
+            share = _MOST_SIGMA_TO_CLAIM + _SIGMA_PER_CELL * max(outline.width, outline.height)
+            most_mm = min(share, _MOST_SIGMA) * outline.cell_mm
+            was_upset, self._upsets = senses.upsets > self._upsets, senses.upsets
+            has_skidded = drive.gyro and drive.gyro.skids
+            if was_upset or has_skidded or self._has_exit() or max(pose.sigmas) > most_mm:
+                self._walls.doorways = []
+                for turn in range(self.body.facing, self.body.facing + 4):
+                    if cell + (turn & 3,) in outline.gaps:
+                        continue
+                    believed = self._state(turn & 3)
+                    self._walls.odds[self._walls.index(cell, turn & 3)] = 0
+                    if self._look(turn & 3) != believed and believed:
+                        raise Lost(UNSURE % "the walls round it are not those of its map")
+                    if self._is_outer(turn & 3) and self._state(turn & 3) == OPEN:
+                        self._check_exit(turn & 3)
+            # A way out can hide that it is a cell short, so then nothing else may be amiss.
+            was_upset = senses.upsets > self._upsets or (was_upset and self._has_exit())
+            if was_upset or max(pose.sigmas) > most_mm:
+                raise Lost(UNSURE % "it cannot confirm its place by the walls")
 
     def _glimpse(self, direction: int) -> "bool | None":
-        if not self._state(direction) and (direction - self._moves.facing) % 4 in self._sees:
-            self.drive.wait(lambda: self._state(direction) or not self.drive.motion)
-        if self._glances:
-            self._note_glances()
+        side, senses = direction - self.body.facing & 3, self.drive.senses
+        if not self._state(direction) and side in self._sees:
+            senses.awaited = self._sees.index(side)
+            self.drive.wait(lambda: self._state(direction))
+            senses.awaited = None
         state = self._state(direction)
-        return None if state == UNKNOWN else state == OPEN
+        return state == OPEN if state else None
 
     def _sense(self, direction: int) -> bool:
         is_open = self._glimpse(direction)
-        if is_open is not None:
-            return is_open
+        return self._look(direction) == OPEN if is_open is None else is_open
+
+    def _look(self, direction: int) -> int:
+        """Undecided means: move, and look again. A dark wall shows only from nearer."""
+
+        def state() -> int:
+            return self._state(direction)
+
         with self.drive as drive:
+            wall, odds = self._walls.index(self.cell, direction), self._walls.odds
             front = drive.senses.front
-
-            def decided() -> int:
-                return self._state(direction)
-
-            for _ in range(_LOOK_TRIES):
-                self._moves.mend_sensors()
-                self._moves.face(direction)
-                if not drive.wait_until(decided, _LONGEST_LOOK_S) and not front.failed:
-                    self._moves.creep(decided)  # a dark wall shows only from nearer
-                if decided():
-                    return decided() == OPEN
-                front.failed = True
-            self._place_check.check_pose()
-            raise HardwareError(
-                "The front range sensor cannot tell whether there is a wall. Clean its window,"
-                " and check that the robot is in the middle of its cell.",
-                front.beam.name + " range sensor",
-                "undecided",
-            )
+            samples = front.samples
+            for enough in _GOOD_ENOUGH:
+                drive.mend_sensors()
+                self.body.look(direction)
+                if not drive.wait_until(state, _LOOK_S):
+                    drive.mend_sensors()
+                    self.body.creep(direction, state)
+                # No view is sure while the pose is not, and only a wall can mend the pose.
+                is_open_floor = self.in_the_open and front.samples > samples
+                if not state() and (abs(odds[wall]) >= enough or is_open_floor):
+                    odds[wall] = SURE if odds[wall] > 0 else -SURE
+                    self._guessed = self._guessed or odds[wall] > 0
+                    self._walls.decide(self.cell, direction)
+                    drive.pause(_LOOK_S / 2)
+                if state():
+                    return state()
+                looks.look_about(self.body, self.body.end, direction)
+            self._check_sigma(direction)
+            if drive.senses.fixes and front.samples > samples:  # so the sensor works
+                raise Lost(UNSURE % "it cannot tell whether there is a wall beside it")
+            part = front.name + " range sensor"
+            message = "The %s cannot tell whether there is a wall. Check its window and its wires."
+            raise HardwareError(message % part, part, "undecided")
 
     def _step(self, direction: int) -> None:
-        self._keep_map(direction)
         self.drive.breathe()  # queueing takes a while, and a race begins with several moves
         with self.drive as drive:
-            self._moves.mend_sensors()
-            self._place_check.check_walls()
-            line = self._line
-            if line and not line.goes(self.cell, direction):
-                line = self._line = None
-            # Side sensors make looking needless, unless there have been no walls for them to see.
-            pose, moves, limits = drive.pose, self._moves, drive.limits
-            blur_mm = pose.blur_mm[direction & 1]
-            if line and limits.races:  # the wheels may still be a corner or two behind
-                blur_mm = pose.blur_mm[abs(sin(pose.heading)) < 0.7]
-            adrift = direction == moves.facing and blur_mm > _MOST_BLUR_UNSEEN_MM
-            laid = line and line.spare
-            if pose.corrects and not laid and (adrift or not any(self._sees)):
-                self._side_checks.make_sure(self.cell, direction)
-            self._votes.rely_on(self.cell, direction)
-            limits.mind(pose.errors.scatter)
-            limit, lead_cells = limits.top, 0.8
-            if limits.races:  # the less sure it is, the more readings it needs for each cell
-                blur_mm = 0.1 + blur_mm * sqrt(pose.errors.scatter)
-                limit = min(limit, max(limits.cruise, _BLUR_TIMES_SPEED / blur_mm))
-            if line:
-                line.queue()
-                lead_cells = 1.8 + 0.7 * line.spare
-            else:
-                x, y = neighbour(self.cell, direction)
-                moves.queue(direction, moves.centre((x, y)), _SEARCH_REACH)
-                if not self._votes.map.knows((x, y)):
-                    limit = limits.cruise
-            course = moves.course
-            if not course:
-                return
-            course.limit = limit
-            if any(self._sees):
-                course.expect_corner(0.0 if line else _SEARCH_REACH * limits.cell_mm)
+            body, beyond = self.body, neighbour(self.cell, direction)
+            drive.mend_sensors()
+            if not drive.senses.alarm:
+                self.sure_moves = self.moves
+            if self.in_the_open and direction == body.facing ^ 2 and not drive.gyro:
+                return body.back_to(beyond)  # that retraces its track, and a half turn would not
+            if drive.pose.corrects and not self.in_the_open:
+                self._check_outer_wall(self._doubts > 0)
+                if body.may_look(direction):
+                    looks.make_sure(body, body.centre(beyond), direction)
+                    self._check_sigma(direction)
+            self._walls.rely_on(self.cell, direction)
+            body.step(self.cell, direction, all(self._walls.state(beyond, w) for w in range(4)))
 
-            # Hand back to the solver just early enough that the robot need not slow for it.
-            lead_mm = limit * limit / (2 * limits.accel) + lead_cells * limits.cell_mm
-            drive.wait(lambda: course.left_mm < lead_mm or not drive.motion)
+    def _check_outer_wall(self, always: bool) -> None:
+        """A robot that was set down in the wrong place sees a gap there, which stops it.
 
-    def _keep_map(self, direction: int) -> None:
-        """Writing flash stalls the processor, so it waits for a dead end, where it stops anyway."""
-        jolts = self.drive.senses.jolts()
-        if jolts != self._jolts:
-            self._jolts = jolts
-            if self.moves - self._jolted_at >= _SETTLING_MOVES:
-                self._jolted_at = self.moves
-        turns_back = self.steps and direction == behind(self.steps[-1])
-        if turns_back and self.save_map and self.clock_s() > self._saved_s + self.save_every_s:
-            self._moves.rest()
-            known = self.map.copy()
-            self.forget_last_walls(known)
-            self.save_map(known)
-            self._saved_s = self.clock_s()
+        A route from one edge to the other needs no such look: there would be no room for it.
+        """
+        outline = self._walls.outline
+        for way in range(4):
+            if not self._is_outer(way) or self._state(way):
+                continue
+            axis = 1 - way & 1
+            edges = (outline.width, outline.height)[axis] - 1
+            spans = all(abs(goal[axis] - outline.start[axis]) == edges for goal in outline.goals)
+            if always or not (spans or self._walls.outer_seen >> way & 1):
+                self._look(way)
 
-    def _note_glances(self) -> None:
-        for glance in self._glances[:]:
-            (x, y), direction = glance
-            state = self._votes.map.wall(x, y, direction)
-            if state or len(self._glances) > _MOST_GLANCES:
-                self._glances.remove(glance)
-            if state:
-                self.walls_found += state != OPEN and not self.map.wall(x, y, direction)
-                self.note((x, y), direction, state)
+    def _check_exit(self, direction: int) -> None:
+        """A steady range through it may be of the outer wall, if the robot was held back."""
+        self.body.face(direction)
+        readings = []
+        for _ in range(6):
+            self.drive.pause(0.05)
+            readings.append(self.drive.senses.front.reading)
+        readings.sort()
+        if 0 < readings[1] > 0.88 * readings[-2]:
+            raise Lost(UNSURE % "the outer wall is too far off, and its maze shows no gap there")
+
+    def _check_sigma(self, direction: int) -> None:
+        if self.drive.pose.sigmas[direction & 1] > _MOST_SIGMA * self.outline.cell_mm:
+            raise Lost(UNSURE % "for too long it has seen no wall to steer by")
+
+    def _has_exit(self) -> bool:
+        """Is there a gap in the outer wall here, of which it was not told?"""
+        return any(
+            self._is_outer(way) and self._state(way) == OPEN
+            for way in range(4)
+            if self.cell + (way,) not in self.outline.gaps
+        )
+
+    def _is_outer(self, direction: int) -> bool:
+        return not self.outline.contains(*neighbour(self.cell, direction))
 
     def _state(self, direction: int) -> int:
-        return self._votes.map.wall(self.cell[0], self.cell[1], direction)
+        return self._walls.state(self.cell, direction)

@@ -1,7 +1,7 @@
-"""The arithmetic of a Kalman filter: some unknowns, and how unsure it is of them together.
+"""The arithmetic of a Kalman filter: some unknowns, their values, and their covariance.
 
-Its methods take floats. Inside, the table of covariances is whole numbers, which viper works on
-twenty times faster. Each unknown has a unit of its own, so that 32 bits suit them all.
+Its methods take floats. Inside, all is whole numbers, which viper works on twenty times faster.
+Each unknown has a unit of its own, so that 32 bits suit them all.
 """
 
 from array import array
@@ -9,148 +9,136 @@ from math import sqrt
 
 from mazebot.compiler import const, micropython, ptr32
 
-TYPE_CHECKING = const(False)
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    Terms = Sequence[tuple[int, float]]  # a sum of unknowns: each one's number, and its factor
-
 _MOST_UNITS = const(16384)  # in a standard deviation
 _ONE = const(32768)  # factors are in 32768ths, and stay below 2
-_SCATTER_MEMORY = const(120)  # measurements
-_NOISE_UNITS = const(64)  # a measurement is counted in 64ths of its noise
 
 
 class Kalman:
-    """Each unknown starts at 0. Its standard deviation is never let grow past its `limits`."""
+    """Each unknown starts at 0, and its standard deviation never grows past its limit.
 
-    def __init__(self, sigmas: "Sequence[float]", limits: "Sequence[float]") -> None:
-        self.scatter = 0.7  # of recent surprises, as a share of the variance that it expected
-        self._measured = _SCATTER_MEMORY // 10
+    `unit` is the least that matters in a measurement: about a fiftieth of its noise.
+    """
+
+    def __init__(self, sigmas: "list[float]", limits: "list[float]", unit: float) -> None:
+        self.mean = 0.0  # of the sum last predicted
+        self._unit = unit
         self._size = size = len(sigmas)
         self._units = array("f", [limit / _MOST_UNITS for limit in limits])
-        self._table = array("i", bytes(4 * size * size))
-        self._values = array("i", bytes(4 * size))
-        self._slopes = array("i", bytes(4 * size))
-        self._shared = array("i", bytes(4 * size))  # how each unknown varies with a measurement
+        self._scales = array("f", [each * _ONE / unit for each in self._units])
+        # A row for each unknown: its covariance with every other, and then its value.
+        self._table = array("i", bytes(4 * size * (size + 1)))
+        self._factors = array("i", bytes(4 * size))
+        self._shared = array("i", bytes(4 * size + 4))  # such a row, for the sum last predicted
         for unknown, sigma in enumerate(sigmas):
             self.grow(unknown, sigma * sigma)
 
     def value(self, unknown: int) -> float:
-        return self._values[unknown] * self._units[unknown]
+        return self._table[unknown * (self._size + 1) + self._size] * self._units[unknown]
 
     def take(self, unknown: int) -> float:
         """Its value, which starts again from 0. For an unknown that is a correction."""
-        units, self._values[unknown] = self._values[unknown], 0
-        return units * self._units[unknown]
+        place = unknown * (self._size + 1) + self._size
+        units, self._table[place] = self._table[place], 0
+        return units and units * self._units[unknown]
 
     def sigma(self, unknown: int) -> float:
-        return sqrt(abs(self._table[unknown * (self._size + 1)])) * self._units[unknown]
+        return sqrt(abs(self._table[unknown * (self._size + 2)])) * self._units[unknown]
 
-    def rise_together(self, first: int, second: int) -> bool:
-        return self._table[first * self._size + second] > 0
-
-    def sigma_of(self, terms: "Terms", unit: float) -> float:
-        """The standard deviation of a sum, which must come to less than 30,000 of `unit`."""
-        return sqrt(abs(self._weigh(terms, unit))) * unit
+    def reset(self, unknown: int, value: float, sigma: float) -> None:
+        """It now stands for something new."""
+        self._add(unknown, unknown, -_ONE)
+        self._table[unknown * (self._size + 1) + self._size] = int(value / self._units[unknown])
+        self.grow(unknown, sigma * sigma)
 
     def add(self, target: int, source: int, factor: float) -> None:
-        """The error of `target` has grown by `factor` times that of `source`."""
+        """`target` has grown by `factor` times `source`."""
         self._add(target, source, int(factor * self._units[source] / self._units[target] * _ONE))
 
     def grow(self, unknown: int, variance: float) -> None:
         """It has changed at random."""
-        table, place, unit = self._table, unknown * (self._size + 1), self._units[unknown]
-        most = _MOST_UNITS * _MOST_UNITS
-        table[place] += min(int(variance / (unit * unit)), most)
-        while table[place] > most:
+        table, place, unit = self._table, unknown * (self._size + 2), self._units[unknown]
+        table[place] += min(int(variance / (unit * unit)), _MOST_UNITS * _MOST_UNITS)
+        while table[place] > _MOST_UNITS * _MOST_UNITS:
             self._add(unknown, unknown, -_ONE // 16)
 
-    def forget(self, unknown: int, sigma: float) -> None:
-        """It now stands for something new."""
-        self._add(unknown, unknown, -_ONE)
-        self._values[unknown] = 0
-        self.grow(unknown, sigma * sigma)
+    def predict(self, unknowns: "tuple[int, ...]", slopes: "tuple[float, ...]") -> float:
+        """The variance of the sum of these unknowns, each times its slope. It also sets `mean`."""
+        factors, scales, unit = self._factors, self._scales, self._unit
+        for unknown, slope in zip(unknowns, slopes):
+            if slope:
+                factors[unknown] = int(slope * scales[unknown])
+        variance = abs(self._project()) * unit * unit
+        self.mean = self._shared[self._size] * unit
+        return variance
 
-    def measure(self, terms: "Terms", surprise: float, noise: float, most_sigmas: float) -> bool:
-        """A sum of unknowns measured `surprise` more than expected. False if that is past belief.
+    def covariance(self, unknown: int) -> float:
+        """With the sum last predicted."""
+        return self._shared[unknown] * self._units[unknown] * self._unit
 
-        `noise` is the measurement's standard deviation.
-        """
-        unit = noise / _NOISE_UNITS
-        sigma = sqrt(abs(self._weigh(terms, unit)) + _NOISE_UNITS * _NOISE_UNITS)
-        sigmas = surprise / (unit * sigma)
-        if not -most_sigmas < sigmas < most_sigmas:
-            return False
-        self._measured = min(self._measured + 1, _SCATTER_MEMORY)
-        self.scatter += (sigmas * sigmas - self.scatter) / self._measured
-        self._absorb(int(sigma) + 1, int(sigmas * 1024))
-        return True
-
-    def _weigh(self, terms: "Terms", unit: float) -> int:
-        slopes, units, scale = self._slopes, self._units, _ONE / unit
-        for unknown, slope in terms:
-            slopes[unknown] = int(slope * units[unknown] * scale)
-        return self._project()
+    def update(self, innovation: float, variance: float) -> None:
+        """That sum measured so much more than its mean. `variance` includes the noise."""
+        sigma = sqrt(variance)
+        self._absorb(int(sigma / self._unit) + 1, int(1024 * innovation / sigma))
 
     # A product of 32 bits and 16 would overflow, so it is made in two halves:
     # a * b >> 15 is (a >> 15) * b + ((a & 32767) * b >> 15).
 
     @micropython.viper
     def _project(self) -> int:
-        """Work out `_shared` from `_slopes`, which it clears. Returns the sum's variance."""
+        """Work out `_shared` from `_factors`, which it clears. Returns the sum's variance."""
         table = ptr32(self._table)
-        slopes = ptr32(self._slopes)
+        factors = ptr32(self._factors)
         shared = ptr32(self._shared)
         size = int(self._size)
-        for other in range(size):
+        for other in range(size + 1):
             shared[other] = 0
         for unknown in range(size):
-            slope = slopes[unknown]
-            if slope:
-                row = unknown * size
-                for other in range(size):
+            factor = factors[unknown]
+            if factor:
+                row = unknown * (size + 1)
+                for other in range(size + 1):
                     entry = table[row + other]
-                    shared[other] += (entry >> 15) * slope + ((entry & 32767) * slope >> 15)
+                    shared[other] += (entry >> 15) * factor + ((entry & 32767) * factor >> 15)
         variance = 0
         for unknown in range(size):
-            slope = slopes[unknown]
-            if slope:
+            factor = factors[unknown]
+            if factor:
                 entry = shared[unknown]
-                variance += (entry >> 15) * slope + ((entry & 32767) * slope >> 15)
-                slopes[unknown] = 0
+                variance += (entry >> 15) * factor + ((entry & 32767) * factor >> 15)
+                factors[unknown] = 0
         return variance
 
     @micropython.viper
-    def _absorb(self, sigma: int, surprise: int) -> int:
-        """`surprise` is in 1024ths of `sigma`."""
+    def _absorb(self, sigma: int, innovation: int) -> int:
+        """`innovation` is in 1024ths of `sigma`."""
         table = ptr32(self._table)
-        values = ptr32(self._values)
         gains = ptr32(self._shared)
         size = int(self._size)
         for unknown in range(size):
             gain = (gains[unknown] + (sigma >> 1)) // sigma
             gains[unknown] = gain
             if gain:
-                values[unknown] += (gain * surprise + 512) >> 10
-                row = unknown * size
+                row = unknown * (size + 1)
+                table[row + size] += (gain * innovation + 512) >> 10
+                mirror = unknown
                 for other in range(unknown + 1):
                     entry = table[row + other] - gain * gains[other]
                     table[row + other] = entry
-                    table[other * size + unknown] = entry
+                    table[mirror] = entry
+                    mirror += size + 1
         return size
 
     @micropython.viper
     def _add(self, target: int, source: int, factor: int) -> int:
         table = ptr32(self._table)
-        size = int(self._size)
-        row = target * size
+        width = int(self._size) + 1
+        row = target * width
         if factor:
-            for other in range(size):
-                entry = table[source * size + other]
+            for other in range(width):
+                entry = table[source * width + other]
                 table[row + other] += (entry >> 15) * factor + ((entry & 32767) * factor >> 15)
             entry = table[row + source]
             table[row + target] += (entry >> 15) * factor + ((entry & 32767) * factor >> 15)
-            for other in range(size):
-                table[other * size + target] = table[row + other]
-        return size
+            for other in range(width - 1):
+                table[other * width + target] = table[row + other]
+        return width

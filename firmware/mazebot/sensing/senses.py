@@ -1,136 +1,196 @@
-"""All the robot's sensors, joined up: readings go in, and a pose and walls come out."""
+"""Readings go in, and a pose and walls come out.
 
-from mazebot.body.mounts import front_index
+Each reading is held against each place on its beam. It adds to the log-odds of a wall there and,
+if there is one, corrects the pose. A running test of the innovations says when the robot is lost.
+"""
+
+from mazebot.body import front_index
 from mazebot.compiler import const
-from mazebot.sensing.beam import Beam
-from mazebot.sensing.estimator import Estimator
-from mazebot.sensing.range_filter import RangeFilter
-from mazebot.sensing.stuck_check import StuckCheck
-from mazebot.sensing.wall_fixes import WallFixes
-from mazebot.sensing.wall_spotter import WallSpotter
-from mazebot.sensing.wall_votes import WallVotes
+from mazebot.errors import Lost
+from mazebot.hal import NO_TARGET
+from mazebot.sensing.estimator import FLOOR, HEADING, INSET, SKEW
+from mazebot.sensing.ray import Ray
+from mazebot.sensing.sensor import ASKEW, OFFSET, SCALE, WALL_ERROR
+from mazebot.sensing.walls import CERTAIN, SURE, UNSURE, Walls
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from mazebot.body.model import Model
-    from mazebot.hal import Hardware
-    from mazebot.maze.compass import Cell
+    from mazebot.body import Body
     from mazebot.maze.outline import Outline
+    from mazebot.parts.wall_ends import WallEnds
+    from mazebot.sensing.estimator import Estimator
+    from mazebot.sensing.light import Light
+    from mazebot.storage.runlog import RunLog
 
-# The sensors that are not a cone of light, and the modules that know them.
-_OTHER_PHYSICS = {"hc-sr04": "mazebot.sensing.echo", "reflective": "mazebot.sensing.reflection"}
-_SLIDING = const("mazebot.sensing.all_round")
+# Costs are negative logarithms of likelihoods: a reading n standard deviations out costs n² / 2.
+_OUTLIER = const(4.5)  # about one reading in a hundred is wild, so none costs more than this
+_GATE = const(6.0)  # 3.5 standard deviations
 
-_STALE_US = const(45_000)  # after such a pause, nobody knows where the robot was at a sample
-_LONGEST_WAIT_US = const(100_000)  # in one tick: a pause of our own is not the sensor's silence
+# Standard deviations. Pairs are for thin walls, which stand in posts, and for blocks.
+_OUT_OF_PLACE_MM = const((2.0, 5.0))
+_SKEW_RAD = const((0.008, 0.035))
+_TIMING_S = const((0.004, 0.009))  # of when a sample was taken: by one sensor, and by several
+
+_NO_FLOOR = const(0.8)  # of what the floor reads at least: for a sensor that reads short
+_LEAST_FIT = const(0.5)  # standard deviations between the cone and a corner, to trust a range
+_STALE_US = const(70_000)  # after such a pause, nobody knows where the robot was at a sample
+_MISFITS_MEAN_MOVED = const(3)
+_MOVED_MM = const(15.0)
+_MOVED_RAD = const(0.08)
+_MOST_MOVE = const(0.3)  # of a cell. Any further, and it could take one wall for the next
+_MOST_ALARM = const(2.6)
+_CALMING = const(0.005)  # of the alarm, for each reading that fits
 
 
 class Senses:
-    """Making it starts the sensors, and takes the robot to be standing in the start cell.
-
-    `report` is told of each wall that is decided.
-    """
-
     def __init__(
-        self,
-        hardware: "Hardware",
-        profile: dict,
-        model: "Model",
-        outline: "Outline",
-        report: "Callable[[Cell, int, int], None] | None",
+        self, sensors: "list[Light]", pose: "Estimator", body: "Body", outline: "Outline"
     ) -> None:
-        sensors, tables = hardware.start_ranges(), profile["range"]
-        gyro = hardware.start_gyro()
-        kind = Estimator
-        if model.wheelbase_mm:
-            from mazebot.sensing.sliding_estimator import SlidingEstimator as kind
-        self.pose = pose = kind(model, gyro is not None, outline)
-        self.votes = WallVotes(outline, report)
-        self.fixes = WallFixes(pose, outline.blocks)
-        self.gyro = self.skid_check = None
-        self.ranges: "list[RangeFilter]" = []
-        self._spotters = []
-        spotter = WallSpotter(pose, self.votes, self.fixes)
-        for index, (table, sensor) in enumerate(zip(tables, sensors)):
-            if physics := _OTHER_PHYSICS.get(table["chip"], _SLIDING if model.wheelbase_mm else ""):
-                equip = __import__(physics, None, None, ("equip",)).equip
-                own_filter, own_spotter = equip(self, table, sensor, index, model)
-            else:
-                own_filter = RangeFilter(sensor, Beam(table, sensor), index, model.reach_mm)
-                own_spotter = spotter
-            self.ranges.append(own_filter)
-            self._spotters.append(own_spotter)
-        self.front = self.ranges[front_index(tables)]
-        self.sees_sideways = any(sensor.beam.quarters for sensor in self.ranges)
-        self._stuck_check = StuckCheck(pose)
-        self.wheel_proof = None
-        self._next = 0  # of the range sensor that is asked first
-        if gyro:
-            from mazebot.sensing.gyro_turns import GyroTurns
-            from mazebot.sensing.skid_check import SkidCheck
+        self.sensors = sensors
+        self.front = sensors[front_index(body.profile["range"])]
+        self.pose = pose
+        self.walls = Walls(outline)
+        self.ray = Ray(self.walls)
+        self.fixes = 0  # readings that have corrected the pose
+        self.upsets = 0  # times that the robot has been found where it could not account for
+        self.alarm = 0.0  # the same, but it fades while the readings fit
+        self.ends: "WallEnds | None" = None  # for a robot with side sensors
+        self.awaited: "int | None" = None  # this sensor goes first, if it cannot keep up with all
+        self.sees_walls = True  # False only keeps each sensor's latest reading, which is quicker
+        self._timing_s = _TIMING_S[len(sensors) > 1]
+        self._blocks = outline.blocks
+        self._next = 0
 
-            self.gyro, self.skid_check = GyroTurns(gyro, model.gyro_scale), SkidCheck()
-            nudge = self.gyro.measure_bias(hardware.clock)
-            pose.heading += nudge
-            pose.unsettle(abs(nudge) * 40, abs(nudge) * 0.2)
-        elif not (model.calibrated or self.sees_sideways) and type(self.front.beam) is Beam:
-            from mazebot.sensing.wheel_proof import WheelProof
-
-            clear_mm = 1.5 * outline.cell_mm - tables[self.front.index]["forward_mm"]
-            self.wheel_proof = WheelProof(pose, model.track_mm, clear_mm - outline.wall_mm / 2)
-
-    def follow(self, moved: "tuple[float, float, float]", dt: float, powered: bool) -> None:
-        """Move the pose on by a tick, in which the wheels `moved` forward, sideways and round."""
-        ahead_mm, aside_mm, turn = moved
-        if self.gyro and self.skid_check:
-            wheels_turn, turn = turn, self.gyro.turned(dt, turn, powered)
-            self.skid_check.compare(turn, wheels_turn, dt)
-        if ahead_mm or aside_mm or turn:
-            self.pose.advance(ahead_mm, aside_mm, turn, dt)
-
-    def look(self, elapsed_us: int, moving: bool) -> bool:
-        """Take one range sample at most, so that the tick stays short. True if it took long."""
-        ranges, count = self.ranges, len(self.ranges)
-        for sensor in ranges:
-            sensor.waited_us += elapsed_us if elapsed_us < _LONGEST_WAIT_US else _LONGEST_WAIT_US
-        for _ in range(count):
-            sensor = ranges[self._next]
-            self._next = (self._next + 1) % count
-            if sensor.waited_us < sensor.due_us:
-                continue
-            reading = sensor.poll(self.pose, moving)
-            if sensor.waited_us:
-                continue  # it had no sample
-            if reading is None or sensor.age_us > _STALE_US or elapsed_us > _STALE_US:
-                return False
-            age_s = sensor.age_us * 1e-6 + sensor.beam.delay_s
-            self._spotters[sensor.index].take(sensor, reading, age_s)
-            if sensor is self.front:
-                if self.wheel_proof:
-                    self.wheel_proof.take(reading)
-                too_near = reading < sensor.beam.scatter_mm
-                self._stuck_check.take(
-                    0 if too_near else reading - self.pose.offsets_mm[sensor.index]
-                )
-            return sensor is self.front
+    def listen(self, elapsed_us: int, moving: bool, log: "RunLog | None") -> bool:
+        """Take one sample at most, so that the tick stays short. False if there was none."""
+        sensors = self.sensors
+        for sensor in sensors:
+            sensor.wait(elapsed_us)
+        for turn in range(self.awaited is None, len(sensors) + 1):
+            index = self.awaited or 0
+            if turn:
+                self._next = index = (self._next + 1) % len(sensors)
+            sensor = sensors[index]
+            if sensor.age_us > sensor.due_us and (reading := sensor.poll(moving)) is not None:
+                if log:
+                    log.ranged(index, reading)
+                is_fresh = max(sensor.age_us, elapsed_us) < _STALE_US
+                if self.sees_walls and is_fresh and sensor.is_news():
+                    self._take(sensor, sensor.reading)
+                return True
         return False
 
-    def digest(self) -> bool:
-        """Do one piece of the estimator's slow work. False if there was none."""
-        if self.pose.is_stale():
-            self.pose.propagate()
-        elif self.fixes.waiting:
-            self.fixes.apply()
-        else:
-            return False
-        return True
+    def predict(self, sensor: "Light") -> "tuple[float, float, float]":
+        """What a wall at the ray's place would read, the variance of that, and of the noise.
 
-    def jolts(self) -> int:
-        """How often anything has knocked the pose out."""
-        return self.skids() + self.fixes.shocks
+        The estimator can then be corrected by it, or asked what it would gain.
+        """
+        ray, pose, first = self.ray, self.pose, sensor.first
+        mm, noise, by_gap, by_slant, by_offset, by_scale, by_floor, shade = sensor.expect(ray)
+        by_place, by_heading = -ray.sign * by_gap, by_slant + by_gap * ray.lever_mm
+        by_wall = by_gap * _OUT_OF_PLACE_MM[self._blocks] + shade
+        by_skew = by_gap * ray.off_middle_mm if sensor is self.front else 0.0
+        unshared = 0.0
+        if sensor.wall != ray.wall:
+            unshared, by_wall, by_skew = by_wall * by_wall, 0.0, 0.0
+        by_inset = by_gap if self._blocks and not ray.is_outer else 0.0
+        variance = pose.errors.predict(
+            (ray.axis, HEADING, INSET, FLOOR, SKEW)
+            + (first + OFFSET, first + SCALE, first + ASKEW, first + WALL_ERROR),
+            (by_place, by_heading, by_inset, by_floor, by_skew)
+            + (by_offset, by_scale, by_slant, by_wall),
+        )
+        late = self._timing_s * (by_heading * pose.rate - (0 if sensor.side else pose.speed))
+        return mm + pose.errors.mean, variance + unshared, noise + late * late
 
-    def skids(self) -> int:
-        """How often the body has been found not to have followed the wheels."""
-        return self.skid_check.skids if self.skid_check else self.fixes.shocks
+    def _take(self, sensor: "Light", reading: int) -> None:
+        pose, ray, walls = self.pose, self.ray, self.walls
+        age_s = sensor.age_s()
+        if not sensor.aim(ray, pose.heading - pose.rate * age_s, age_s):
+            return
+        if self.ends and self.ends.take(sensor, ray):
+            return
+        is_near = reading < _NO_FLOOR * sensor.floor_mm
+        for place in range(sensor.places):
+            if not ray.advance():
+                return
+            odds = walls.odds[ray.wall]
+            if odds == -CERTAIN and (reading == NO_TARGET or reading > (ray.mm + ray.next_mm) / 2):
+                continue
+            # A view proves as much as the chance that the beam is where it seems to be.
+            sigma = ray.sigma_mm(pose.sigmas)
+            fit, on_place = ray.spare_mm / sigma, 12 + 12 * ray.end_mm / sigma
+            if reading == NO_TARGET:
+                shows = sensor.reach_mm() / (ray.mm + pose.sigmas[ray.axis])
+                if (
+                    walls.weigh(ray, -sensor.miss_odds, int(min(SURE * shows * shows, on_place)))
+                    > -SURE
+                ):
+                    return
+                continue
+            if odds == CERTAIN and fit <= _LEAST_FIT:
+                return  # it can teach nothing
+
+            expected, prior, noise = self.predict(sensor)
+            innovation, variance = reading - expected, prior + noise
+            cost = innovation * innovation / (2 * variance)
+            misfits, proves = False, fit > _LEAST_FIT
+            if odds < CERTAIN or cost > _OUTLIER:
+                as_wall, as_gap = cost, sensor.gap_cost(ray, innovation, variance, noise)
+                if innovation < 0:  # so short a reading is no gap; if it is near, it is in the way
+                    near = not place and is_near
+                    as_wall = 0.0 if near else min(cost, as_gap)
+                evidence = int(4 * (min(as_gap, _OUTLIER) - min(as_wall, _OUTLIER)))
+                ceiling = min(4 * abs(as_gap - as_wall), 8 + 12 * fit if evidence > 0 else on_place)
+                misfits = odds <= -SURE and evidence > 0 and ceiling >= SURE
+                odds = walls.weigh(ray, evidence, int(ceiling)) if evidence else odds
+
+            is_wall = odds >= (-SURE // 2 if ray.is_outer else SURE)
+            if cost > _GATE and proves:
+                misfits = is_near if innovation < 0 else is_wall
+            if misfits and ray.mm >= sensor.min_mm:
+                self._misfit(sensor, innovation)
+            elif cost < _GATE and is_wall and proves:
+                self._correct(sensor, innovation, prior, noise)
+            if cost < _GATE or innovation < 0 or odds > -SURE:
+                return
+
+    def _correct(self, sensor: "Light", innovation: float, prior: float, noise: float) -> None:
+        pose, ray = self.pose, self.ray
+        sensor.misfits = max(0, sensor.misfits - 1)
+        self.alarm = max(0.0, self.alarm - _CALMING)
+        self.fixes += 1
+        if sensor.seen_mm < ray.mm and self.walls.odds[ray.wall] >= SURE:
+            sensor.seen_mm = ray.mm
+        if not pose.corrects or ray.mm < sensor.min_mm:
+            return
+        if sensor.wall != ray.wall:
+            sensor.wall = ray.wall
+            pose.errors.reset(sensor.first + WALL_ERROR, 0.0, 1.0)
+            if sensor is self.front:
+                pose.errors.reset(SKEW, 0.0, _SKEW_RAD[self._blocks])
+            prior = self.predict(sensor)[1]
+        square = innovation * innovation
+        if prior < noise:  # the innovation is then mostly noise, and shows how much there is
+            change = 1 + 0.02 * (square / (prior + noise) - 0.8)
+            sensor.noisiness = max(0.15, min(sensor.noisiness * change, 6.0))
+        if (
+            ray.mm - 2 * pose.sigmas[ray.axis] < sensor.min_mm
+            and sensor.reading < 2 * sensor.min_mm
+        ):
+            noise += sensor.min_mm * sensor.min_mm / 4  # it may be too near to read
+        # The tail is heavy: the further out a reading is, the less it is trusted.
+        pose.correct(innovation, prior + noise + square / 8)
+
+    def _misfit(self, sensor: "Light", innovation: float) -> None:
+        """One odd reading is the sensor's fault. Several mean that the pose is wrong."""
+        sensor.misfits += 1
+        innovation, sensor.last_misfit = min(abs(innovation), sensor.last_misfit), abs(innovation)
+        if sensor.misfits >= _MISFITS_MEAN_MOVED and self.pose.corrects:
+            sensor.misfits = 0
+            self.pose.unsettle(max(_MOVED_MM, min(innovation / 2, 2 * _MOVED_MM)), _MOVED_RAD)
+            self.upsets += 1
+            self.alarm += 1
+            too_far = innovation > _MOST_MOVE * self.walls.outline.cell_mm
+            if self.walls.in_maze and (too_far or self.alarm > _MOST_ALARM):
+                raise Lost(UNSURE % "what its sensors read does not fit how its wheels turn")

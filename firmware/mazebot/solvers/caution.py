@@ -1,9 +1,8 @@
 """What solvers share for a world in which a look is slow, and a hand can pass for a wall."""
 
-from mazebot.maze.compass import NAMES, neighbour
-from mazebot.maze.flood import Flood
-from mazebot.maze.map import OPEN, UNKNOWN, WALL
-from mazebot.mouse import NoRoute, SolverError
+from mazebot.maze.compass import NAMES
+from mazebot.maze.map import OPEN, UNKNOWN
+from mazebot.mouse import SolverError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,23 +28,3 @@ def once_clear(mouse: "Mouse", direction: int) -> int:
                 % (NAMES[direction], mouse.cell)
             )
     return direction
-
-
-def reconsider(mouse: "Mouse") -> None:
-    """The mouse seems sealed in. Raise NoRoute, or forget the walls that seal it in."""
-    if not mouse.doubt():
-        raise NoRoute()
-    known = mouse.map
-    inside = Flood(known, [mouse.cell])
-    for y in range(mouse.outline.height):
-        for x in range(mouse.outline.width):
-            mouse.breathe()
-            if inside.number(x, y) is None:
-                continue
-            for direction in range(4):
-                beyond = neighbour((x, y), direction)
-                if known.wall(x, y, direction) == WALL and inside.number(*beyond) is None:
-                    mouse.note((x, y), direction, UNKNOWN)
-                    if mouse.outline.blocks:
-                        for side in range(4):
-                            mouse.note(beyond, side, UNKNOWN)

@@ -1,8 +1,8 @@
 """The depth-first mouse: always enter a new cell, and retrace a step when there is none."""
 
 from mazebot.maze.compass import behind, parse_order
-from mazebot.mouse import walk
-from mazebot.solvers.caution import look_once, press_on, reconsider
+from mazebot.mouse import reconsider, walk
+from mazebot.solvers.caution import look_once, press_on
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,8 +4,7 @@ from mazebot.maze.compass import DX, DY, behind, direction_to, left_of, neighbou
 from mazebot.maze.flood import CAUTIOUS, HOPEFUL, Flood
 from mazebot.maze.map import OPEN, UNKNOWN, WALL
 from mazebot.maze.next_doorway import HopefulRoutes
-from mazebot.mouse import NoRoute, SolverError
-from mazebot.solvers.caution import reconsider
+from mazebot.mouse import NoRoute, SolverError, reconsider
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     Plan = Callable[[], list[Cell] | None]
     Order = Callable[[Cell, int], Sequence[int]]  # in which ties are broken, by cell and facing
 
+MOST_WEIGHED = 32 * 32  # cells: the largest contest maze
 NEARBY = 64  # moves; a look is sought within this reach first, which keeps a huge maze quick
 LONGEST_STRETCH = 20  # cells, which are worked out while the robot waits for its next move
 WORTH_A_GAMBLE = 1.3  # the known way home must be this many times as long as the hopeful one
@@ -40,6 +40,10 @@ def explore(
     _reach_goal(mouse)
     nearby = Flood(mouse.map, (), beside=mouse.flood_to_goal())
     try:
+        if mouse.outline.width * mouse.outline.height > MOST_WEIGHED and budget_s is None:
+            from mazebot.solvers.explore_large import prove_shortest
+
+            prove_shortest(mouse, _look_around)
         if _prove_shortest(mouse, nearby, budget_s) and quickest:
             _prove_quickest(mouse, nearby, budget_s, quickest)
         _go_home(mouse, nearby)

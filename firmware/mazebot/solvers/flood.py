@@ -1,7 +1,7 @@
 """Flood fill: head for the goal as if the unknown were open, and learn from each wall met."""
 
 from mazebot.maze.compass import parse_order
-from mazebot.solvers.caution import reconsider
+from mazebot.mouse import reconsider
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,8 +1,6 @@
 """The hand rule: keep one hand on the wall. It cannot reach a goal on an island."""
 
-from mazebot.maze.flood import zeros
-from mazebot.mouse import Loop
-from mazebot.solvers.caution import reconsider
+from mazebot.mouse import Loop, reconsider
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,12 +20,12 @@ def left_hand(mouse: "Mouse") -> None:
 
 def follow_wall(mouse: "Mouse", hand: int) -> None:
     # The next move depends only on the cell and the facing, so a repeat of both proves a loop.
-    visited_at = zeros(4 * mouse.map.size)  # 1 + the moves made by then, or 0 for never
+    visited_at: "dict[int, int]" = {}  # the moves made by then
     while not mouse.at_goal:
         pose = 4 * mouse.map.index(*mouse.cell) + mouse.facing
-        if visited_at[pose]:
-            raise Loop(lap=1 + mouse.moves - visited_at[pose])
-        visited_at[pose] = 1 + mouse.moves
+        if pose in visited_at:
+            raise Loop(lap=mouse.moves - visited_at[pose])
+        visited_at[pose] = mouse.moves
         while not _take_first_open_way(mouse, hand):
             reconsider(mouse)
 

@@ -4,8 +4,7 @@ It leaves any island, so it finds a goal on the outer wall from anywhere.
 """
 
 from mazebot.maze.compass import NORTH, left_of, right_of
-from mazebot.mouse import Loop
-from mazebot.solvers.caution import reconsider
+from mazebot.mouse import Loop, reconsider
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

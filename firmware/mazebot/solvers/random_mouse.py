@@ -1,6 +1,7 @@
 """The random mouse: choose evenly among the open ways. The yardstick for all the others."""
 
-from mazebot.solvers.caution import look_once, press_on, reconsider
+from mazebot.mouse import reconsider
+from mazebot.solvers.caution import look_once, press_on
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

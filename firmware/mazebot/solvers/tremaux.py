@@ -1,7 +1,8 @@
 """Tremaux: mark a doorway each time through it, and use none a third time."""
 
 from mazebot.maze.compass import behind, left_of, neighbour, right_of
-from mazebot.solvers.caution import look_once, press_on, reconsider
+from mazebot.mouse import reconsider
+from mazebot.solvers.caution import look_once, press_on
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,18 +41,18 @@ def _choose(mouse: "Mouse", marks: "_Marks", came_by: "int | None") -> "int | No
 
 
 class _Marks:
-    """Laid out like the map's walls, so a doorway has the same marks from either side."""
+    """Numbered like the map's walls, so a doorway has the same marks from either side."""
 
     def __init__(self, mouse: "Mouse") -> None:
         self._mouse = mouse
-        self._counts = bytearray(len(mouse.map.walls))
+        self._counts: "dict[int, int]" = {}
 
     def around(self, cell: "Cell") -> "list[int]":
-        return [self._counts[self._doorway(cell, direction)] for direction in range(4)]
+        return [self._counts.get(self._doorway(cell, direction), 0) for direction in range(4)]
 
     def add(self, cell: "Cell", direction: int) -> None:
         doorway = self._doorway(cell, direction)
-        self._counts[doorway] += 1
+        self._counts[doorway] = self._counts.get(doorway, 0) + 1
         self._mouse.watcher.mark(cell, direction, self._counts[doorway])
 
     def route(self) -> "list[Cell]":

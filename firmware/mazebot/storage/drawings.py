@@ -5,7 +5,7 @@ import struct
 from binascii import crc32
 
 from mazebot.compiler import const
-from mazebot.storage.runlog import DRAW, FIRST_PLOT_TAG, PLOT_FORMAT, stamp
+from mazebot.storage.runlog import DRAW, FIRST_PLOT_TAG, PLOT_FORMAT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ class Drawings:
     def __init__(self, log: "RunLog") -> None:
         self._log = log
         self._layers: "set[str]" = set()
+        self._tags: "dict[str, int]" = {}  # of the charts, by the name that the program gave
+        self._point = bytearray(log.slot_bytes)
         self._max_points = min(log.size // 48, 4096)
 
     def draw(
@@ -56,17 +58,22 @@ class Drawings:
 
     def plot(self, name: str, value: float) -> None:
         """A point on the chart of this name. Points thin as samples do."""
-        name, log = _shortened(str(name)), self._log
-        now_ms = log.now_ms()
-        if name not in log.plots:
-            if len(log.plots) == MAX_PLOTS:
-                log.leave_out("charts", now_ms)
-                return
-            log.plots.append(name)
-        tag = FIRST_PLOT_TAG + log.plots.index(name)
-        point = bytearray(log.slot_bytes)
-        struct.pack_into(PLOT_FORMAT, point, 0, stamp(now_ms, tag), max(min(value, 3e38), -3e38))
-        log.write(point, log.rank(tag, now_ms))
+        name, log = str(name), self._log
+        now_ms, tag = log.now_ms(), self._tags.get(name)
+        if not tag:
+            short = _shortened(name)
+            if short not in log.plots:
+                if len(log.plots) == MAX_PLOTS:
+                    log.leave_out("charts", now_ms)
+                    return
+                log.plots.append(short)
+            tag = self._tags[name] = FIRST_PLOT_TAG + log.plots.index(short)
+        if not log.would_keep(tag, now_ms):
+            return
+        if not -3e38 < value < 3e38:
+            value = max(min(value, 3e38), -3e38)
+        struct.pack_into(PLOT_FORMAT, self._point, 0, (now_ms & 0x3FFFFFF) << 4 | tag, value)
+        log.keep(self._point, now_ms)
 
 
 def _shortened(name: str) -> str:

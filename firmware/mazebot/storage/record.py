@@ -18,7 +18,7 @@ CALIBRATION = b"CAL"
 MAP = b"MAP"
 LAST_STOP = b"END"
 LOG = b"LOG"
-VERSIONS = {CALIBRATION: 1, MAP: 1, LAST_STOP: 1, LOG: 1}
+VERSIONS = {CALIBRATION: 1, MAP: 1, LAST_STOP: 1, LOG: 2}
 
 _MAGIC = const(b"MZB")
 _HEAD = const("<3s3sHI")  # magic, kind, version, length of the contents

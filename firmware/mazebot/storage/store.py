@@ -28,6 +28,8 @@ _FILE_NAMES = {
 }
 _SPARE = const(".new")
 SET_ASIDE = ".bad"
+PROFILE = "profile.json"
+CALIBRATED_PROFILE = "calibrated-profile.json"  # as it was when the calibration was made
 LOGS_KEPT = 5
 WAS_RESET = (
     "The board was reset in mid-run. Unless you switched it off, the usual cause is the supply"
@@ -47,9 +49,13 @@ def log_names(names: "Iterable[str]") -> "list[str]":
     return [name for _, name in sorted(pair for pair in numbered if pair[0] is not None)]
 
 
+def _parse_heading(contents: bytes) -> dict:
+    return json.loads(contents[: contents.index(b"\n")])
+
+
 def _parse_map(contents: bytes) -> Map:
-    end = contents.index(b"\n")
-    return Map.from_bytes(Outline.from_dict(json.loads(contents[:end])), contents[end + 1 :])
+    walls = contents[contents.index(b"\n") + 1 :]
+    return Map.from_bytes(Outline.from_dict(_parse_heading(contents)), walls)
 
 
 class Store:
@@ -58,15 +64,45 @@ class Store:
     A load then gives None, and a save gives False and leaves what was stored before.
     """
 
+    keeps_map = False  # no store then saves a map, not even that of a script's own robot
+
     def __init__(self, files: "Files", report: "Callable[[str], None]" = print) -> None:
         self._files = files
         self._report = report
+        self.in_contest = False  # the maps that it saves are then marked as a contest's
 
     def calibration(self) -> "dict | None":
-        return self._load(record.CALIBRATION, json.loads)
+        """One that was made with other figures in the profile is set aside, and not returned."""
+        calibration = self._load(record.CALIBRATION, json.loads)
+        try:
+            then = self._files.read(CALIBRATED_PROFILE) if calibration else None
+            now = then and self._files.read(PROFILE)
+            if then and now and then != now:
+                from mazebot.storage.outdated import changes
+
+                changed = changes(then, now, calibration)
+                if changed:
+                    calibration = None
+                    self._report(
+                        "The profile's %s changed, so the calibration was set aside as %s."
+                        " Calibrate again."
+                        % (", ".join(changed[:4]), self.set_aside(record.CALIBRATION))
+                    )
+        except (OSError, ValueError, LookupError) as error:
+            self._report("The calibration could not be checked (%s). Calibrate again." % error)
+            return None
+        return calibration
 
     def save_calibration(self, calibration: dict) -> bool:
-        return self._save(record.CALIBRATION, [json.dumps(calibration).encode()])
+        if not self._save(record.CALIBRATION, [json.dumps(calibration).encode()]):
+            return False
+        try:
+            profile = self._files.read(PROFILE)
+            if profile:
+                self._write_new(CALIBRATED_PROFILE, [profile])
+        except OSError as error:
+            return self._failed(CALIBRATED_PROFILE, error)
+        return True
 
     def clear_calibration(self) -> bool:
         return self._clear(record.CALIBRATION)
@@ -98,8 +134,16 @@ class Store:
         return self._load(record.MAP, _parse_map)
 
     def save_map(self, known: "Map") -> bool:
-        outline = json.dumps(known.outline.to_dict()).encode()
-        return self._save(record.MAP, [outline, b"\n", known.to_bytes()])
+        if self.keeps_map:
+            return False
+        heading = known.outline.to_dict()
+        if self.in_contest:
+            heading["contest"] = True
+        return self._save(record.MAP, [json.dumps(heading).encode(), b"\n", known.to_bytes()])
+
+    def has_contest_map(self, outline: Outline) -> bool:
+        heading = self._load(record.MAP, _parse_heading)
+        return bool(heading) and heading.pop("contest", False) and heading == outline.to_dict()
 
     def clear_map(self) -> bool:
         return self._clear(record.MAP)
@@ -119,7 +163,19 @@ class Store:
                 self._files.remove(oldest)
         except OSError as error:
             return self._failed(name, error)
+        except MemoryError:
+            self._report("There was too little memory to save the run log.")
+            return False
         return True
+
+    def set_aside(self, kind: bytes) -> str:
+        """Put a stored record out of use, but keep it. Returns its new name."""
+        from mazebot.storage.outdated import set_aside
+
+        name = _FILE_NAMES[kind]
+        free = set_aside(self._files, name + _SPARE if self._find(kind)[1] else name)
+        self._clear(kind)
+        return free
 
     def _load(self, kind: bytes, parse: "Callable[[bytes], Any]") -> "Any":
         try:

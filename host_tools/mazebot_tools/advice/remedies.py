@@ -164,6 +164,10 @@ REMEDIES = {
         "Check `counts_per_turn` under [encoders], which counts all four edges for one turn of the"
         " wheel, and `wheel_diameter_mm` and `track_mm` under [body]. A loose tyre does this too."
     ),
+    "wrong-cell": (
+        "Measure a few cells from middle to middle, and give that to `mazebot deploy` as"
+        " `--cell-mm`. A sensor's offset looks much the same: `mazebot calibrate` mends that."
+    ),
     "rollers-wrong": (
         "Seen from above, the rollers on top of the wheels must make an X, and all four wheels must"
         " bear weight. If so, an encoder loses counts, or a sensor is not where the profile says."
@@ -218,7 +222,8 @@ def remedy(row: dict, profile: dict) -> str | None:
         "encoders-swapped",
     ):
         return "Move each plug to the socket that `mazebot boards` lists, or change the profile."
-    return REMEDIES[row["fault"]].format_map(names) + (IN_A_MIRROR if row.get("unsure") else "")
+    text = REMEDIES[row["fault"]].format_map(names) + (IN_A_MIRROR if row.get("unsure") else "")
+    return " ".join([*row.get("advice", ()), text])
 
 
 def profile_lines(row: dict) -> list[dict[str, str]]:

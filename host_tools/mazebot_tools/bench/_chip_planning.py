@@ -19,12 +19,12 @@ from mazebot.maze.compass import neighbour
 from mazebot.maze.flood import Flood
 from mazebot.maze.map import WALL, Map
 from mazebot.maze.outline import Outline
-from mazebot.navigation.timetable import Timetable
+from mazebot.racing.timetable import Timetable
 from mazebot.solvers.explore import explore
 from mazebot.solvers.flood import flood_fill
 
 class Maze:
-    outline = Outline.from_dict(OUTLINE)
+    outline = told = Outline.from_dict(OUTLINE)
     map = Map.from_bytes(outline, WALLS)
 
 class Timed(GridMouse):

@@ -13,13 +13,15 @@ FUNCTIONS_SHOWN = 40
 GAPS_SHOWN = 5
 
 
-def main(board: str, seconds: float = QUICK_RUN_S, seed: int = 0, race: bool = False) -> None:
+def main(
+    board: str, seconds: float = QUICK_RUN_S, seed: int = 0, race: bool = False, image: bool = False
+) -> None:
     if board not in SOLVERS:
         raise typer.BadParameter(f"Choose from: {', '.join(SOLVERS)}.", param_hint="BOARD")
-    with deployed_pico(board, Options(seed=seed).contest_mazes()[0], seed, race) as pico:
+    with deployed_pico(board, Options(seed=seed).contest_mazes()[0], seed, race, image) as pico:
         run = record_run(pico, seconds, race)
         print(*run.printed, sep="\n")
-        for figure in run_figures(run):
+        for figure in run_figures(run, image):
             print(f"{figure.name}: {figure.value:.2f} {figure.unit}")
 
         if race:

@@ -18,9 +18,9 @@ from mazebot_sim.world.trail import Trail
 
 SOLVERS = {"pico": "flood import flood_fill", "pico-mouse": "explore import explore"}
 RACERS = {"pico-mouse"}
-STEER = "control.drive_base.DriveBase.tick"
-SENSE = "control.drive_base.DriveBase.sense"
-PLAN = "navigation.race.plan"
+STEER = "control.drive.Drive.tick"
+SENSE = "control.drive.Drive.sense"
+PLAN = "racing.planning.plan"
 LONGEST_RUN_WALL_S = 7200
 
 PROGRAM = """
@@ -73,14 +73,16 @@ class Recording(NamedTuple):
 
 
 @contextmanager
-def deployed_pico(board: str, maze: Maze, seed: int, calibrated: bool = False) -> Iterator[Pico]:
+def deployed_pico(
+    board: str, maze: Maze, seed: int, calibrated: bool = False, frozen: bool = False
+) -> Iterator[Pico]:
     profile = load_profile(board)
     world = World(maze, profile, seed=seed)
     files = library_files("armv6m") | settings_files(profile, maze.outline)
     if calibrated:
         stored = calibrate_before(world, "hal", "builtin").stored
         files |= {f"/robot/{name}": data for name, data in stored.items()}
-    with Pico(world, profile, flash_with(files)) as pico:
+    with Pico(world, profile, flash_with(files, frozen)) as pico:
         yield pico
 
 

@@ -35,6 +35,9 @@ class Verdict:
     """What is kept of a run. The whole would be slow to pass between processes."""
 
     outcome: str
+    reason: str
+    touched: bool
+    calibration_s: float
     right: bool  # the grid's outcome, with no contact
     same_path: bool  # and the grid's very moves and walls found
     wrong_walls: int
@@ -66,6 +69,9 @@ def _try(trial: Trial) -> Verdict:
     run = simulate(maze, trial.solver, board=board, seed=trial.seed, order=order, **trial.settings)
     return Verdict(
         outcome=run.outcome,
+        reason=run.reason or "",
+        touched=bool(run.contacts),
+        calibration_s=run.calibration["seconds"] if run.calibration else 0.0,
         right=run.outcome == expected.outcome and not run.contacts,
         same_path=(run.path, run.walls_found) == (expected.path, expected.walls_found),
         wrong_walls=_wrong_walls(run),

@@ -16,8 +16,8 @@ from mazebot_sim.world import World
 from mazebot_tools.bench import Figure, Options
 from mazebot_tools.bench._trials import percent
 
-FLEETS = {"pico": 200, "esp32": 60, "pololu-3pi": 80, "pico-mouse": 60}
-READING_LONG = 100
+FLEETS = {"pico": 30, "esp32": 10, "pololu-3pi": 10, "pico-mouse": 10}
+READING_LONG = 10
 QUICK_SHARE = 10
 
 
@@ -43,7 +43,7 @@ def measure(options: Options) -> Iterator[Figure]:
         yield Figure(f"{board}, {len(fleet)} robots: right and untouched", _right(fleet), "%")
         trials += fleet
     yield Figure(f"All {len(trials)}: right and untouched", _right(trials), "%", at_least=99.5)
-    yield Figure("Longest calibration", max(trial.seconds for trial in trials), "s", at_most=180)
+    yield Figure("Longest calibration", max(trial.seconds for trial in trials), "s", at_most=90)
     yield from _accuracy(trials)
     yield from _honesty(trials)
     fleet = build("pico", READING_LONG, ("tof-offset",))

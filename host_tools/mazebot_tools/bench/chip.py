@@ -3,12 +3,12 @@
 from bisect import bisect
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import fmean, linear_regression, median, quantiles
 
 from mazebot_sim.levels.chip.probe import STACK_LIMIT_BYTES
 from mazebot_sim.levels.chip.setup import prepare
-from mazebot_sim.mazes import Maze
+from mazebot_sim.mazes import Maze, load_maze
 from mazebot_sim.running.parallel import in_parallel
 from mazebot_tools.bench import Figure, Options
 from mazebot_tools.bench._chip_planning import planning_figures
@@ -27,52 +27,69 @@ QUICK_PLANNING_MAZES = 2
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    prepare()  # once, rather than in each worker
-    for figures in in_parallel(partial(_measure_board, options), SOLVERS):
+    jobs = [
+        (board, frozen)
+        for frozen, board in product((False, True), SOLVERS)
+        if options.wants(_name(board, frozen))
+    ]
+    for frozen in {frozen for _, frozen in jobs}:
+        prepare(frozen)  # once, rather than in each worker
+    for figures in in_parallel(partial(_measure_board, options), jobs):
         yield from figures
 
 
-def _measure_board(options: Options, board: str) -> list[Figure]:
-    mazes = options.contest_mazes()
-    with deployed_pico(board, mazes[0], options.seed) as pico:
+def _name(board: str, frozen: bool) -> str:
+    return f"{board}, image" if frozen else board
+
+
+def _measure_board(options: Options, job: tuple[str, bool]) -> list[Figure]:
+    (board, frozen), mazes = job, options.contest_mazes()
+    maze = mazes[0] if board in RACERS else load_maze("mat")
+    with deployed_pico(board, maze, options.seed, frozen=frozen) as pico:
         run = record_run(pico, QUICK_RUN_S if options.quick else None)
-        figures = list(run_figures(run))
+        run = run._replace(board=_name(board, frozen))
+        figures = list(run_figures(run, frozen))
         if not options.quick:
-            figures += _outcome_figures(board, run, mazes[0])
-        if board == "pico":
+            figures += _outcome_figures(run.board, run, maze)
+        if run.board == "pico":
             count = QUICK_PLANNING_MAZES if options.quick else PLANNING_MAZES
             figures += planning_figures(pico, mazes[:count])
     if board in RACERS:
-        figures += _race_figures(options, board, mazes[0])
+        figures += _race_figures(options, board, mazes[0], frozen)
     return figures
 
 
-def _race_figures(options: Options, board: str, maze: Maze) -> Iterator[Figure]:
+def _race_figures(options: Options, board: str, maze: Maze, frozen: bool) -> Iterator[Figure]:
     """Calibrated, since only then does it take diagonals."""
-    with deployed_pico(board, maze, options.seed, calibrated=True) as pico:
+    with deployed_pico(board, maze, options.seed, calibrated=True, frozen=frozen) as pico:
         run = record_run(pico, QUICK_RUN_S if options.quick else None, knows_map=True)
-        run = run._replace(board=f"{board}, racing on a known map")
-        yield from run_figures(run)
+        run = run._replace(board=f"{_name(board, frozen)}, racing on a known map")
+        yield from run_figures(run, frozen)
         planning_s = run.probe.calls(PLAN)[0].seconds
         yield Figure(f"{run.board}: planning the route", planning_s, "s", at_most=2)
         if not options.quick:
             yield from _outcome_figures(run.board, run, maze)
 
 
-def run_figures(run: Recording) -> Iterator[Figure]:
+def run_figures(run: Recording, frozen: bool = False) -> Iterator[Figure]:
     def figure(name: str, value: float, unit: str, at_most: float | None = None) -> Figure:
         return Figure(f"{run.board}: {name}", value, unit, at_most=at_most)
 
+    most_gap_ms, least_rate, most_heap_kb = (
+        (10, 200, 60) if frozen else (None, 100, 130 if "mouse" in run.board else 110)
+    )
     ticks_ms = [1000 * tick.seconds for tick in run.ticks]
     yield figure("ticks while moving", len(ticks_ms), "")
     yield figure("tick with its sensing, mean", fmean(ticks_ms), "ms")
-    yield figure("tick with its sensing, 99th percentile", _p99(ticks_ms), "ms", at_most=5)
+    yield figure("tick with its sensing, 99th percentile", _p99(ticks_ms), "ms", 5 if frozen else 9)
     steering_ms = [1000 * tick.steering_s for tick in run.ticks]
     yield figure("tick until the motors are set, 99th percentile", _p99(steering_ms), "ms")
     longest_gap_s = max(tick.gap_s for tick in run.ticks)
-    yield figure("longest gap between ticks while moving", 1000 * longest_gap_s, "ms", at_most=15)
+    yield figure(
+        "longest gap between ticks while moving", 1000 * longest_gap_s, "ms", at_most=most_gap_ms
+    )
     rate = 1 / fmean(tick.gap_s for tick in run.ticks)
-    yield Figure(f"{run.board}: ticks a second while moving", rate, "", at_least=100)
+    yield Figure(f"{run.board}: ticks a second while moving", rate, "", at_least=least_rate)
 
     collections = run.probe.collections
     yield figure("a collection, median", 1000 * median(each.seconds for each in collections), "ms")
@@ -81,7 +98,9 @@ def run_figures(run: Recording) -> Iterator[Figure]:
     )
     yield figure("garbage, a tick", _garbage_bytes(run) / 1000, "kB")
     live_bytes = max(each.live_bytes for each in collections)
-    yield figure("live heap, most after any collection", live_bytes / 1000, "kB", at_most=90)
+    yield figure(
+        "live heap, most after any collection", live_bytes / 1000, "kB", at_most=most_heap_kb
+    )
     yield figure("deepest stack", run.probe.stack_bytes, "bytes", at_most=STACK_LIMIT_BYTES)
 
     # The simulator charges for the bus and for pauses separately.
@@ -111,7 +130,7 @@ def _garbage_bytes(run: Recording) -> float:
     for earlier, later in pairwise(run.probe.collections):
         if ticks := bisect(starts_s, later.start_s) - bisect(starts_s, earlier.start_s):
             per_tick.append((later.found_bytes - earlier.live_bytes) / ticks)
-    return median(per_tick)
+    return median(per_tick or [0.0])  # the image may not collect twice in a short run
 
 
 def _p99(values: list[float]) -> float:

@@ -10,19 +10,23 @@ from random import Random
 from typing import NamedTuple
 
 from mazebot.hal import SIDE_NAMES
-from mazebot.modes.doctor.examination import SKIP
-from mazebot.modes.doctor.visit import Visit
+from mazebot.modes.doctor.patient import Patient
 from mazebot_sim.errors import InputError
+from mazebot_sim.levels.flash import Flash
+from mazebot_sim.levels.hal import SimulatedHardware
 from mazebot_sim.levels.pins import Board
 from mazebot_sim.levels.virtual.finder import find_micropython
 from mazebot_sim.mazes import generate, load_maze
-from mazebot_sim.profiles import built_in_names, load_profile
+from mazebot_sim.profiles import load_profile
 from mazebot_sim.running.parallel import in_parallel
 from mazebot_sim.world import World
 from mazebot_sim.world.breakage import break_parts
 from mazebot_sim.world.faults import check_faults
 from mazebot_sim.world.processor import Processor
-from mazebot_tools.bench import Figure, Options
+from mazebot_tools.bench import Figure, Options, explain
+from mazebot_tools.bench.explain import CHASSIS, WORLDS, mistake_in
+from mazebot_tools.diagnosis.doctor import visit
+from mazebot_tools.diagnosis.doctor.chart import SKIP
 
 ONE_SIDED = (
     *("motor-reversed", "encoder-reversed", "wheel-stall", "encoder-dead"),
@@ -48,6 +52,7 @@ NEEDS = {  # the simplest robot that can have it
 BEYOND_THE_DOCTOR = {"gemini": ("encoder-skips", "encoder-one-way"), "kit": ("encoder-skips",)}
 CELL_MM = {"xrp": 400, "kit": 400}  # for those that need more than the usual
 PLACES = ("mat", "contest start", "dead end", "anywhere")
+WRONG_FIGURES = ("wheel", "track", "angle")
 SOUND_ROBOTS = 50
 MAZEBOT = (sys.executable, "-c", "from mazebot_tools.cli import main; main()")
 
@@ -57,6 +62,7 @@ class Case(NamedTuple):
     fault: str | None
     seed: int
     place: str = "mat"
+    world: str = "rough"
 
 
 class Outcome(NamedTuple):
@@ -75,15 +81,27 @@ def measure(options: Options) -> Iterator[Figure]:
     yield from _figures("virtual robot", faulty, sound, _on_virtual_robot, share=1.0)
 
     def spread(board: str, fault: str | None, seeds: range) -> list[Case]:
-        return [Case(board, fault, seed, PLACES[seed % len(PLACES)]) for seed in seeds]
+        turns = [seed + FAULTS.index(fault) if fault else seed for seed in seeds]
+        return [Case(board, fault, n, PLACES[n % 4], WORLDS[(n + n // 4) % 2]) for n in turns]
 
     faulty, sound = [], []
-    for board in built_in_names():
+    for board in [board for board in CHASSIS if options.wants(board)] or CHASSIS:
         sound += spread(board, None, seeds)
         for fault in FAULTS:
             if can_have(load_profile(board), fault):
                 faulty += spread(board, fault, range(first, first + (1 if options.quick else 8)))
     yield from _figures("pins level, every profile and place", faulty, sound, _at_pins, share=0.98)
+
+    wrong = [
+        explain.Case(board, WORLDS[(seed + n) % 2], figure, seed)
+        for board in [board for board in CHASSIS if options.wants(board)] or CHASSIS
+        for n, figure in enumerate(WRONG_FIGURES)
+        for seed in range(first, first + options.count(4, 1))
+    ]
+    outcomes = list(in_parallel(_with_wrong_figure, wrong))
+    named = sum(one.right for one in outcomes)
+    yield Figure(f"of {len(wrong)} wrong figures, named", named, at_least=int(0.98 * len(wrong)))
+    yield Figure("wrong figures: contacts", sum(one.contacts for one in outcomes), at_most=0)
 
 
 def can_have(profile: dict, fault: str) -> bool:
@@ -94,17 +112,19 @@ def can_have(profile: dict, fault: str) -> bool:
     return fault not in BEYOND_THE_DOCTOR.get(profile["name"], ())
 
 
-def examine(world: World, profile: dict | None = None) -> list[dict]:
-    """The unattended doctor's chart, at the pins level. `profile` is what the firmware is told."""
+def examine(world: World, profile: dict | None = None, level: str = "pins") -> list[dict]:
+    """The unattended doctor's chart. `profile` is what the firmware is told."""
     break_parts(world)
     profile = profile or world.profile
-    hardware = Board(Processor(world), world.profile).hardware(profile)
-    visit = Visit(hardware, profile, world.maze.outline, attended=False, say=lambda line: None)
-    visit.go_on()
-    return visit.rows
+    processor = Processor(world)
+    if level == "hal":
+        hardware = SimulatedHardware(processor, Flash(processor))
+    else:
+        hardware = Board(processor, world.profile).hardware(profile)
+    return visit.examine(Patient(hardware, profile), profile, world.maze.outline, str).rows
 
 
-def rough_world(case: Case) -> World:
+def world_for(case: Case) -> World:
     cell_mm = CELL_MM.get(case.board)
     if case.place == "contest start":
         maze = generate(16, style="contest", seed=case.seed, cell_mm=cell_mm)
@@ -113,7 +133,7 @@ def rough_world(case: Case) -> World:
     else:
         maze = load_maze("mat", cell_mm=cell_mm)
     faults = [case.fault] if case.fault else []
-    world = World(maze, load_profile(case.board), "rough", case.seed, faults)
+    world = World(maze, load_profile(case.board), case.world, case.seed, faults)
     random = Random(case.seed)
     if case.place == "dead end":
         world.place((2, 4), random.randrange(4))
@@ -139,14 +159,22 @@ def _figures(
     ill, well = list(in_parallel(run, faulty)), list(in_parallel(run, sound))
     named, alarms = sum(one.right for one in ill), sum(not one.right for one in well)
     yield Figure(f"{where}: of {len(ill)} faults, named", named, at_least=int(share * len(ill)))
-    yield Figure(f"{where}: false alarms on {len(well)} sound rough robots", alarms, at_most=0)
+    yield Figure(f"{where}: false alarms on {len(well)} sound robots", alarms, at_most=0)
     yield Figure(f"{where}: of those, left undecided", sum(not one.complete for one in well))
     yield Figure(f"{where}: contacts", sum(one.contacts for one in ill + well), at_most=0)
 
 
 def _at_pins(case: Case) -> Outcome:
-    world = rough_world(case)
+    world = world_for(case)
     return judge(case, world, examine(world), world.trail.contacts)
+
+
+def _with_wrong_figure(case: explain.Case) -> Outcome:
+    mistake = mistake_in(case)
+    world = World(explain.maze_for(case), load_profile(case.board), case.world, case.seed)
+    rows = examine(world, mistake.profile, "hal")
+    settings = [setting for row in rows for setting, _ in row.get("settings", ())]
+    return Outcome(mistake.setting in settings, True, world.trail.contacts)
 
 
 def _on_virtual_robot(case: Case) -> Outcome:
@@ -171,7 +199,7 @@ def _on_virtual_robot(case: Case) -> Outcome:
             finally:
                 robot.communicate("quit\n")
         contacts = sum(json.loads(line)["contacts"] for line in runs.read_text().splitlines())
-    return judge(case, rough_world(case), report["checks"], contacts)
+    return judge(case, world_for(case), report["checks"], contacts)
 
 
 def _mazebot(*words: str) -> str:

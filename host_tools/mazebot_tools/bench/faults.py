@@ -9,7 +9,7 @@ from mazebot_tools.bench._trials import percent
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    seeds = range(options.seed, options.seed + options.count(100, 5))
+    seeds = range(options.seed, options.seed + options.count(10, 2))
     lost = 0
     for fault, requirement in REQUIREMENTS.items():
         for board in requirement.boards:

@@ -25,3 +25,16 @@ def measure(options: Options) -> Iterator[Figure]:
             job()
             each_us = 1e6 * (process_time() - began_s) / side**2
             yield Figure(f"{name}, {side} x {side}", each_us, "us a cell")
+    for solver in ("explore", "flood"):
+        small_s, large_s = (_solving_s(solver, side, options.seed) for side in (40, 128))
+        yield Figure(f"{solver}, 128 x 128 with loops", large_s, "s")
+        yield Figure(f"{solver}, that over 40 x 40", large_s / small_s, "times", at_most=20)
+
+
+def _solving_s(solver: str, side: int, seed: int) -> float:
+    """The mean of three mazes."""
+    mazes = [generate(side, style="loops", seed=seed + more) for more in range(3)]
+    began_s = process_time()
+    for maze in mazes:
+        solve_on_grid(maze, solver)
+    return (process_time() - began_s) / len(mazes)

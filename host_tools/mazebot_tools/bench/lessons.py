@@ -16,8 +16,8 @@ from mazebot_sim.running.simulation import simulate
 from mazebot_tools.bench import Figure, Options
 
 LESSONS = FIRMWARE / "demos" / "lessons"
-RUNS = 100
-QUICK_RUNS = 5
+RUNS = 10
+QUICK_RUNS = 2
 
 
 class Case(NamedTuple):

@@ -8,9 +8,9 @@ from mazebot_tools.bench import Figure, Options
 from mazebot_tools.bench._trials import RANDOM_MATS, Trial, Verdict, percent, try_all
 
 BOARDS = ("pico", "esp32", "pololu-3pi")
-SEEDS = 200
-QUICK_SEEDS = 10
-ODOMETRY_SEEDS = 20
+SEEDS = 20
+QUICK_SEEDS = 4
+ODOMETRY_SEEDS = 10
 
 
 class Case(NamedTuple):

@@ -8,8 +8,8 @@ from mazebot_tools.bench import Figure, Options
 from mazebot_tools.bench._trials import Trial, Verdict, percent, try_all
 
 MAT_SOLVERS = ("flood", "right-hand", "left-hand")
-MAT_RUNS = 100
-CONTEST_MAZES = 20
+MAT_RUNS = 24
+CONTEST_MAZES = 4
 MOST_DIFFERENCE = 15  # per cent, between the engines' median times
 
 

@@ -18,11 +18,11 @@ from mazebot_sim.running.simulation import run_in
 from mazebot_sim.world import World
 from mazebot_tools.bench import Figure, Options
 
-FAST_MM_S = {"pico-mouse": 850, "pico-racer": 1100}
-SEARCH_MM_S = 600
+FAST_MM_S = {"pico-mouse": 850, "pico-racer": 1300}
+SEARCH_MM_S = 620
 MOST_PREDICTION_ERROR = 5
 MUJOCO, CRASH, FAULTS = "MuJoCo", "crash", "fault in a fast run"
-UNTOUCHED = {"typical": 98, "rough": 95, "wild": 90, MUJOCO: 90}
+UNTOUCHED = {"typical": 98, "home": 95, "rough": 95, "wild": 90, MUJOCO: 90}
 
 # At these speeds a fault can mean a contact. It must then still finish, or stop and say why.
 MUST_FINISH = ("pushed", "long-pause", "tof-dropouts", "tof-frozen")
@@ -37,7 +37,7 @@ class Job(NamedTuple):
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    mazes, count = options.contest_mazes(), options.count(60, 4)
+    mazes, count = options.contest_mazes(), options.count(6, 2)
     mazes = [mazes[number * len(mazes) // count] for number in range(count)]
     for board in FAST_MM_S:
         for case in (*UNTOUCHED, CRASH, FAULTS):
@@ -72,7 +72,7 @@ def _figures(board: str, case: str, name: str, values: list[float]) -> Iterator[
 
 def _try(job: Job) -> dict[str, float]:
     profile, engine = load_profile(job.board), "mujoco" if job.case == MUJOCO else "builtin"
-    errors = job.case if job.case in ("rough", "wild") else "typical"
+    errors = job.case if job.case in ("home", "rough", "wild") else "typical"
 
     def world(*faults: str) -> World:
         return World(job.maze, profile, errors, job.seed, faults, engine)

@@ -10,7 +10,7 @@ from mazebot_tools.replay.page import render_page
 from mazebot_tools.replay.scene import scene_of_run
 
 MAZES = 12
-BOARD_DECISIONS = 1800  # what a board's log is sure to keep
+BOARD_DECISIONS = 1750  # what a board's log is sure to keep
 
 
 def measure(options: Options) -> Iterator[Figure]:

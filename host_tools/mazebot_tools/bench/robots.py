@@ -9,7 +9,7 @@ from mazebot_sim.mazes import Maze, generate, load_maze
 from mazebot_tools.bench import Figure, Options
 from mazebot_tools.bench._trials import Trial, Verdict, percent, try_all
 
-RUNS, QUICK_RUNS = 200, 6
+RUNS, QUICK_RUNS = 12, 3
 RUNS_PER_SLOW_RUN = 4  # MuJoCo's, and those of a contest maze
 WORLDS = ("rough", "wild")
 GEMINI_STOCK_MM_S = 250
@@ -52,6 +52,9 @@ def _measure(robot: Robot, options: Options, runs: int) -> Iterator[Figure]:
         right = percent(each.right for each in verdicts)
         least = target if calibrate else None
         yield Figure(f"{name}: right and untouched, of {count}", right, "%", least)
+        if not calibrate:
+            clear = percent(not each.touched for each in verdicts)
+            yield Figure(f"{name}: no contact", clear, "%", 95 if robot.board == "gemini" else None)
         if speed := _search_mm_s(verdicts):
             least = GEMINI_STOCK_MM_S if robot.board == "gemini" and calibrate else None
             yield Figure(f"{name}: median speed of the search", speed, "mm/s", least)

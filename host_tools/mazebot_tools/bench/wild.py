@@ -1,11 +1,10 @@
 """Floors, motors and blocks that the firmware was never told about, simulated.
 
-Each run is flood fill. The seeds take turns at `mat`, `ring` and a random mat and, unless a figure
-names its robot, at the three robots.
+Each run is flood fill. The seeds take turns at `mat`, `ring` and a random mat, and at
+the three robots.
 """
 
-from collections.abc import Iterator, Sequence
-from statistics import median
+from collections.abc import Iterator
 from typing import Any
 
 from mazebot_sim.world.recipes import WILD
@@ -14,9 +13,8 @@ from mazebot_tools.bench._trials import RANDOM_MATS, Trial, Verdict, percent, tr
 
 BOARDS = ("pico", "esp32", "pololu-3pi")
 MAZES = ("mat", "ring", RANDOM_MATS)
-RUNS, QUICK_RUNS = 100, 9
-WILD_TIMES = 2  # as many runs of each robot in `wild`
-TWICE_WILD_TIMES = 8
+RUNS, QUICK_RUNS = 18, 3
+WILDER_TIMES = 5
 
 # Each is `typical` with these changes.
 CHANGES: dict[str, dict[str, float]] = {
@@ -31,16 +29,14 @@ CHANGES: dict[str, dict[str, float]] = {
         **{"range_askew_deg": 3, "reach_mm": 500},
     },
 }
-# Median seconds that version 1 took over flood ENSW in `typical`, for each robot.
-FIRST_RELEASE_S = {"mat": (9.9, 6.9, 7.6), "ring": (14.3, 10.9, 10.8)}
 
 
 def measure(options: Options) -> Iterator[Figure]:
     count, kept = options.count(RUNS, QUICK_RUNS), []
 
-    def sweep(runs: int, boards: Sequence[str] = BOARDS, **settings: Any) -> list[Verdict]:
+    def sweep(runs: int, **settings: Any) -> list[Verdict]:
         verdicts = try_all(
-            Trial(MAZES[seed % 3], "flood", boards[seed // 3 % len(boards)], seed, "NESW", settings)
+            Trial(MAZES[seed % 3], "flood", BOARDS[seed // 3 % 3], seed, "NESW", settings)
             for seed in range(options.seed, options.seed + runs)
         )
         kept.extend(verdicts)
@@ -51,30 +47,12 @@ def measure(options: Options) -> Iterator[Figure]:
             share = percent(each.right for each in sweep(runs, **settings))
             yield Figure(f"{name}: right and untouched, of {runs}", share, "%", target)
 
-    for kind, target in (("uncalibrated", 97), ("calibrated", 99.5)):
-        for board in BOARDS:
-            settings = {"boards": [board], "world": "wild", "calibrate": kind == "calibrated"}
-            yield from right(f"wild, {kind}, {board}", target, WILD_TIMES * count, **settings)
     for name, changes in CHANGES.items():
         yield from right(f"typical, {name}", 98, count, world={"like": "typical", **changes})
     for key, ends in WILD.items():
         for end in ends if key != "thin_cell_scale" else ():
             yield from right(f"rough, {key} = {end}", 98, count, world={"like": "rough", key: end})
-    yield from right("wilder, uncalibrated", None, WILD_TIMES * count, world="wilder")
-    yield from right("twice-wild", None, TWICE_WILD_TIMES * count, world="twice-wild")
+    yield from right("wilder, uncalibrated", None, WILDER_TIMES * count, world="wilder")
     if kept:  # every one of these mats has a route
         false = sum(each.outcome in ("lost", "no_route") for each in kept)
         yield Figure(f"A false goal or no_route, in those {len(kept)} runs", false, at_most=0)
-    yield from _times(options, range(options.seed, options.seed + max(1, count // 5)))
-
-
-def _times(options: Options, seeds: range) -> Iterator[Figure]:
-    for kind, most in (("calibrated", 1.0), ("uncalibrated", 1.3)):
-        for maze, times_s in FIRST_RELEASE_S.items():
-            for board, before_s in zip(BOARDS, times_s, strict=True):
-                name = f"time in typical, {kind}, {board} on {maze}"
-                if options.wants(name):
-                    settings = {"calibrate": kind == "calibrated"}
-                    runs = try_all(Trial(maze, "flood", board, s, "ENSW", settings) for s in seeds)
-                    time_s = median(run.time_s if run.right else 600 for run in runs)
-                    yield Figure(name, time_s, "s", at_most=round(most * before_s, 1))

@@ -9,8 +9,8 @@ from mazebot.storage import runlog
 from mazebot_sim.grid import GridMouse
 from mazebot_sim.mazes import Maze
 from mazebot_tools.replay.log import Event, Layer, read_log
-from mazebot_tools.replay.scene import Scene, Truth, scene_of_log
-from mazebot_tools.replay.track import Pose, Track
+from mazebot_tools.replay.scene import Scene, scene_in_maze
+from mazebot_tools.replay.track import Pose
 
 MOVE_S, TURN_S, LOOK_S, DRAWING_S = 0.45, 0.3, 0.2, 0.3
 BUMP = 0.2  # of a cell: from the middle to where the body meets the wall
@@ -26,6 +26,9 @@ class _Clock:
     def ticks_ms(self) -> int:
         return round(self.now_s * 1000)
 
+    def ticks_us(self) -> int:
+        return 1000 * self.ticks_ms()
+
     def ticks_diff(self, later: int, earlier: int) -> int:
         return later - earlier
 
@@ -37,7 +40,8 @@ class ActedWalk(Walk):
         body = {"diameter_mm": 0.56, "wheel_diameter_mm": 0.2, "track_mm": 0.44}
         body = {key: share * self._cell_mm for key, share in body.items()}
         profile = {"name": "perfect grid", "body": body, "range": []}
-        log = runlog.RunLog(self.clock, maze.outline, profile, "cells", LOG_BYTES)  # type: ignore[arg-type]
+        profile["encoders"] = {"counts_per_turn": 0}
+        log = runlog.RunLog(self.clock, maze.told, profile, "cells", LOG_BYTES)  # type: ignore[arg-type]
         log.phase(runlog.SEARCH)
         super().__init__(GridMouse(maze, log), log)
         self._log = log
@@ -51,7 +55,7 @@ class ActedWalk(Walk):
         try:
             for _ in range(cells):
                 super().forward(1)
-                self._pose_after(MOVE_S)
+                self.act_move()
         except WallInTheWay:
             self._pose_after(MOVE_S / 2, BUMP)
             self._contacts.append(self._poses[-1][:3])
@@ -59,19 +63,30 @@ class ActedWalk(Walk):
 
     def turn(self, quarters: int) -> None:
         super().turn(quarters)
-        for _ in range((0, 1, 2, 1)[quarters % 4]):
-            self._heading += pi / 2 if quarters % 4 == 3 else -pi / 2
-            self._pose_after(TURN_S)
+        self.act_turn(self.mouse.facing)
 
     def is_wall(self, side: int) -> bool:
-        is_wall, began_s = super().is_wall(side), self.clock.now_s
+        is_wall = super().is_wall(side)
+        self.act_look(side, is_wall)
+        return is_wall
+
+    def act_move(self) -> None:
+        self._pose_after(MOVE_S)
+
+    def act_turn(self, way: int) -> None:
+        quarters = (way - round(1 - self._heading / (pi / 2))) % 4
+        for _ in range((0, 1, 2, 1)[quarters]):
+            self._heading += pi / 2 if quarters == 3 else -pi / 2
+            self._pose_after(TURN_S)
+
+    def act_look(self, side: int, is_wall: bool) -> None:
+        began_s = self.clock.now_s
         self._pose_after(LOOK_S)
         if len(self._looks) < MOST_LOOKS_SHOWN:
             beam = [self._point(side, 0.2), self._point(side, 0.47 if is_wall else 0.8)]
             colour, width_mm = "crimson" if is_wall else "mediumseagreen", self._cell_mm / 8
             self._looks.append(drawing(began_s, "look", beam, colour, width_mm))
             self._looks.append(drawing(began_s + 0.85 * LOOK_S, "look", [], colour, width_mm))
-        return is_wall
 
     def show_numbers(self, numbers: dict) -> None:
         super().show_numbers(numbers)
@@ -79,13 +94,15 @@ class ActedWalk(Walk):
 
     def scene(self, outcome: str = "stopped", reason: str | None = None) -> Scene:
         self._log.end(outcome, reason)
-        scene, track = (
-            scene_of_log(read_log(self._log.to_bytes()), self._maze.name),
-            Track(self._poses),
-        )
-        scene.log.events.extend(self._looks)
-        scene.log.events.sort(key=lambda event: event.time_s)
-        return replace(scene, believed=track, truth=Truth(self._maze, track, self._contacts))
+        log = read_log(self._log.to_bytes())
+        log.events.extend(self._looks)
+        log.events.sort(key=lambda event: event.time_s)
+        # A mouse that seeks its goal counts cells in a frame of its own.
+        east, north = (cells * self._cell_mm for cells in self._maze.own_cell((0, 0)))
+        poses = [Pose(at_s, x + east, y + north, heading) for at_s, x, y, heading in self._poses]
+        contacts = [(at_s, x + east, y + north) for at_s, x, y in self._contacts]
+        scene = scene_in_maze(log, self._maze, poses, contacts)
+        return replace(scene, believed=scene.track)
 
     def _pose_after(self, seconds: float, beyond: float = 0.0) -> None:
         self.clock.now_s = round(self.clock.now_s + seconds, 2)
@@ -96,6 +113,27 @@ class ActedWalk(Walk):
         return (x + 0.5 + cells * DX[way]) * self._cell_mm, (
             y + 0.5 + cells * DY[way]
         ) * self._cell_mm
+
+
+class ActedSolver(ActedWalk):
+    """A solver uses the mouse and not the walk, so the acting follows the mouse's own calls."""
+
+    def __init__(self, maze: Maze) -> None:
+        super().__init__(maze)
+        mouse, move, is_open = self.mouse, self.mouse.move, self.mouse.is_open
+
+        def acted_move(direction: int) -> None:
+            if direction in range(4):
+                self.act_turn(direction)
+            move(direction)
+            self.act_move()
+
+        def acted_look(direction: int) -> bool:
+            answer = is_open(direction)
+            self.act_look(direction - mouse.facing, not answer)
+            return answer
+
+        vars(mouse).update(move=acted_move, is_open=acted_look)
 
 
 def drawing(

@@ -9,7 +9,9 @@ from difflib import get_close_matches
 from types import FrameType
 
 from mazebot import cells, lesson
+from mazebot.mouse import Mouse
 
+_CALLS = (*cells.__all__, *lesson.__all__)
 # Python's own message, and ours.
 _SYNTAX = (
     (r"expected ':'", "This line needs a colon (:) at its end."),
@@ -86,6 +88,8 @@ def explain(error: BaseException, file: str) -> str:
     if isinstance(error, NameError) and error.name:
         return _explain_name(error.name, [frame for frame, _ in _frames_in(error, file)])
     if isinstance(error, AttributeError) and error.name:
+        if isinstance(error.obj, Mouse):
+            return f"The mouse has no {error.name}.{_guess(error.name, dir(error.obj))}"
         what = getattr(error.obj, "__name__", f"A {type(error.obj).__name__}")
         return f"{what} has no {error.name}.{_guess(error.name, dir(error.obj))}"
     if isinstance(error, ImportError):
@@ -106,15 +110,22 @@ def _explain_syntax(error: SyntaxError) -> str:
     first = re.match(r"(\w+)(?: +[\w(]|:)", text)
     if text.startswith("else if"):
         return "Python writes `else if` as one word. Did you mean elif?"
-    if first and not keyword.iskeyword(first[1]) and error.msg.startswith("invalid syntax"):
-        return words + _guess(first[1], keyword.kwlist)
+    if not error.msg.startswith(("invalid syntax", "expected ':'")):
+        return words
+    for one, other in re.findall(r"\b(?=(\w+) +(\w+))", text.partition("#")[0]):
+        if (name := f"{one}_{other}".lower()) in _CALLS:
+            return f"A name cannot have a space in it. Did you mean {name}?"
+    if (match := re.fullmatch(r"(\w+) +([^=#()]+)", text)) and match[1] in _CALLS:
+        return f"{match[1]} needs brackets, as in {match[1]}({match[2]})."
+    if first and first[1] not in (*keyword.kwlist, *_CALLS) and "invalid" in error.msg:
+        return words + _guess(first[1], keyword.kwlist, 0.75)
     return words
 
 
 def _explain_name(name: str, frames: list[FrameType]) -> str:
     known = [*frames[-1].f_locals, *frames[-1].f_globals] if frames else []
     words = f"Python does not know the name {name}."
-    if not {"forward", "connect"} & set(known) and name in (*cells.__all__, *lesson.__all__):
+    if not {"forward", "connect"} & set(known) and name in _CALLS:
         module = "cells" if name in cells.__all__ else "lesson"
         return f"{words} Begin the program with `from mazebot.{module} import *`."
     if name in ("math", "random", "time", "collections"):
@@ -125,7 +136,7 @@ def _explain_name(name: str, frames: list[FrameType]) -> str:
 
 def _explain_import(error: ImportError) -> str:
     if match := re.match(r"cannot import name '(\w+)' from '([\w.]+)'", str(error)):
-        names = (*cells.__all__, *lesson.__all__, "cells", "lesson")
+        names = (*_CALLS, "cells", "lesson")
         return f"{match[2]} has no {match[1]}.{_guess(match[1], names)}"
     modules = ("mazebot.cells", "mazebot.lesson", "mazebot", "bugbot", "random", "math", "time")
     return f"There is no module called {error.name}.{_guess(error.name or '', modules)}"

@@ -15,15 +15,24 @@ from mazebot.modes.walk.walk import Walk
 from mazebot.storage import runlog
 from mazebot_sim.mazes import Maze
 from mazebot_sim.profiles import check_fit, load_profile
-from mazebot_sim.programs.program import Program
+from mazebot_sim.profiles.schema import Floor
 from mazebot_sim.running.simulation import run_in
 from mazebot_sim.world import World
-from mazebot_tools.classroom.acting import ActedWalk, drawing
-from mazebot_tools.classroom.attempt import FILE, Attempt, attempt_of_run, attempt_on_grid, refusal
+from mazebot_tools.classroom.acting import ActedSolver, ActedWalk, drawing
+from mazebot_tools.classroom.attempt import (
+    Attempt,
+    attempt_at_seeking,
+    attempt_of_run,
+    attempt_on_grid,
+    count,
+    refusal,
+)
+from mazebot_tools.classroom.pupil import PupilProgram
+from mazebot_tools.classroom.slips import find_slip
 from mazebot_tools.replay.log import Event, read_log
 from mazebot_tools.replay.page import page_data
-from mazebot_tools.replay.scene import Scene, Truth, scene_of_log, scene_of_run
-from mazebot_tools.replay.track import Pose, Track
+from mazebot_tools.replay.scene import Scene, scene_in_maze, scene_of_run
+from mazebot_tools.replay.track import Pose
 
 MOST_STEPS = 60_000  # beyond them, only the lines that take the robot some time are kept
 MOST_PRINTED = 50_000  # characters
@@ -38,6 +47,9 @@ class RobotChoice:
     world: str
     seed: int
     correction: bool = True
+
+
+USUAL_ROBOT = RobotChoice("pico", "typical", 0)
 
 
 class _Recorder(io.TextIOBase):
@@ -85,35 +97,38 @@ def record(
 ) -> Film:
     """`each_line` may raise Stopped. `news` gets the run so far, if it takes a while."""
     try:
-        program = Program(source, FILE)
+        program = PupilProgram(source)
     except SyntaxError as error:
         return _Recorder(float, each_line).film(still_scene(maze, known_map), refusal(error))
-    needs_wheels = program.uses_lesson or "mazebot.board" in program.imports
-    if on_grid and not needs_wheels:
+    if on_grid and not program.needs_wheels:
         return _on_grid(program, maze, robot.seed, known_map, each_line) | {"onGrid": True}
     return _on_robot(program, maze, robot, known_map, each_line, news) | {"onGrid": False}
 
 
 def still_scene(maze: Maze, known_map: bool) -> Scene:
-    return _dressed(ActedWalk(maze).scene(), maze, known_map)
+    return dressed(ActedWalk(maze).scene(), maze, known_map)
 
 
 def _on_grid(
-    program: Program, maze: Maze, seed: int, known_map: bool, each_line: Callable[[], None]
+    program: PupilProgram, maze: Maze, seed: int, known_map: bool, each_line: Callable[[], None]
 ) -> Film:
-    walk = ActedWalk(maze)
+    walk = ActedSolver(maze) if program.is_solver or maze.seeks else ActedWalk(maze)
     recorder = _Recorder(lambda: walk.clock.now_s, each_line)
     program.on_line = recorder.line
     with redirect_stdout(recorder), redirect_stderr(recorder):
-        attempt = attempt_on_grid(program, maze, walk, seed)
+        if maze.seeks:
+            attempt = attempt_at_seeking(program, walk.mouse, maze, seed)
+        else:
+            attempt = attempt_on_grid(program, walk, seed)
+    attempt = _with_slip(attempt, program)
     each_line()  # after a Stop, nobody wants the film
     outcome = attempt.ending if attempt.ending in ("goal", "loop") else "stopped"
     scene = walk.scene(outcome, None if outcome == "goal" else attempt.words)
-    return recorder.film(_dressed(scene, maze, known_map, attempt), attempt)
+    return recorder.film(dressed(scene, maze, known_map, attempt), attempt)
 
 
 def _on_robot(
-    program: Program,
+    program: PupilProgram,
     maze: Maze,
     robot: RobotChoice,
     known_map: bool,
@@ -121,7 +136,9 @@ def _on_robot(
     news: Callable[[Film], None],
 ) -> Film:
     profile = load_profile(robot.board)
-    check_fit(profile, maze.outline, robot.board)
+    if maze.seeks == "mark" and not profile.get("floor"):
+        profile = profile | {"floor": Floor(pin=0).model_dump()}  # no pin is simulated here
+    check_fit(profile, maze.told, robot.board)
     world = World(maze, profile, robot.world, robot.seed)
     began_s, news_after_s = time.monotonic(), FIRST_NEWS_S
 
@@ -131,10 +148,10 @@ def _on_robot(
         each_line()
         log = getattr(Walk.current or Session.current, "log", None)
         if log and world.now_s > 2 and time.monotonic() - began_s > news_after_s:
-            scene, trail = scene_of_log(read_log(log.to_bytes()), maze.name), world.trail_so_far
-            track = Track([Pose(*pose) for pose in trail.poses])
-            scene = replace(scene, truth=Truth(maze, track, list(trail.contact_points)))
-            news(recorder.film(_dressed(scene, maze, known_map), None) | {"onGrid": False})
+            trail = world.trail_so_far
+            poses = [Pose(*pose) for pose in trail.poses]
+            scene = scene_in_maze(read_log(log.to_bytes()), maze, poses, trail.contact_points)
+            news(recorder.film(dressed(scene, maze, known_map), None) | {"onGrid": False})
             news_after_s = 5 * (time.monotonic() - began_s)
 
     recorder = _Recorder(lambda: world.now_s, tell_news)
@@ -143,26 +160,35 @@ def _on_robot(
     with redirect_stdout(recorder), redirect_stderr(io.StringIO()):
         run = run_in(world, script=program, correction=robot.correction)
     each_line()
-    attempt = attempt_of_run(run, errors[0] if errors else None)
+    attempt = _with_slip(attempt_of_run(program, run, errors[0] if errors else None), program)
+    if run.contacts:
+        attempt.words += f" It touched a wall {count(run.contacts, 'time')}."
     scene = scene_of_run(run) if run.log else still_scene(maze, False)
-    film = recorder.film(_dressed(scene, maze, known_map, attempt), attempt, run.log_began_s)
+    film = recorder.film(dressed(scene, maze, known_map, attempt), attempt, run.log_began_s)
     film["result"] |= {"seconds": run.time_s, "contacts": run.contacts}
     return film
 
 
-def _dressed(scene: Scene, maze: Maze, known_map: bool, attempt: Attempt | None = None) -> Scene:
+def dressed(scene: Scene, maze: Maze, known_map: bool, attempt: Attempt | None = None) -> Scene:
     """With the walls solid from the start, if the pupil knows them, and with any lap drawn."""
     events = scene.log.events
     if known_map:
         others = [event for event in events if event.kind != runlog.WALL]
-        events = [Event(0.0, runlog.KNOWN_MAP, map=maze.map), *others]
+        shown = scene.truth.maze if scene.truth else maze
+        events = [Event(0.0, runlog.KNOWN_MAP, map=shown.map), *others]
     if attempt and attempt.lap:
-        cell_mm = maze.outline.cell_mm
-        lap = [
-            ((x + 0.5) * cell_mm, (y + 0.5) * cell_mm) for x, y in attempt.path[-attempt.lap - 1 :]
-        ]
+        cell_mm, (x0, y0) = maze.outline.cell_mm, scene.origin
+        cells = attempt.path[-attempt.lap - 1 :]
+        lap = [((x0 + x + 0.5) * cell_mm, (y0 + y + 0.5) * cell_mm) for x, y in cells]
         events = [*events, drawing(scene.log.duration_s, "lap", lap, "darkorange", cell_mm / 5)]
     return replace(scene, log=replace(scene.log, events=events))
+
+
+def _with_slip(attempt: Attempt, program: PupilProgram) -> Attempt:
+    slip = attempt.ending != "goal" and find_slip(program)
+    return (
+        replace(attempt, words=f"{attempt.words} {slip.words}", line=slip.line) if slip else attempt
+    )
 
 
 def _result(attempt: Attempt) -> dict[str, Any]:

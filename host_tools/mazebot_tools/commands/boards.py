@@ -18,7 +18,7 @@ from mazebot_sim.profiles.notes import stand_ins, wiring_notes
 from mazebot_sim.profiles.processors import PROCESSORS
 from mazebot_sim.profiles.wiring import COLUMNS, wiring_markdown, wiring_rows
 from mazebot_tools.interview.questions import interview
-from mazebot_tools.options.outputs import check_output
+from mazebot_tools.options.outputs import PROFILE, check_name
 
 app = typer.Typer(add_completion=False)
 
@@ -58,9 +58,7 @@ def boards(
         _write_copy(board, copy)
         print(f"Wrote {copy}. Edit it, check it with `mazebot boards`, and use it with --board.")
     elif markdown:
-        names = built_in_names() if board is None else [board]
-        sections = [_section(load_profile(name)) for name in names]
-        print("\n".join([PAGE_HEAD, *sections] if board is None else sections), end="")
+        print(_page() if board is None else _section(load_profile(board)), end="")
     elif board is None:
         rows = [(name, load_profile(name)["about"]) for name in built_in_names()]
         console.print(_table(("Profile", "Robot"), rows))
@@ -87,7 +85,7 @@ def _write_new(target: Path | None) -> Path:
     try:
         typer.echo("Press Enter to take the answer in brackets. You can edit the file afterwards.")
         target = target or Path(typer.prompt("Which file shall it go in?", "robot.toml").strip())
-        check_output(target, "a profile", [".toml"])
+        check_name(target, PROFILE)
         if os.path.lexists(target):
             raise InputError(f"{target} exists already. Choose another name.")
         document = interview(target.stem[:60])
@@ -115,6 +113,19 @@ def _table(columns: tuple[str, ...], rows: list) -> Table:
     for row in rows:
         table.add_row(*row)
     return table
+
+
+def _page() -> str:
+    """A profile that differs from an earlier one only in its board and LED shares its section."""
+    sections: dict[str, str] = {}
+    for profile in map(load_profile, built_in_names()):
+        wiring = wiring_markdown(profile | {"led": None})
+        if wiring in sections:
+            led = f", with the LED on pin `{profile['led']['pin']}`" if profile["led"] else ""
+            sections[wiring] += f"- `{profile['name']}` is wired the same way{led}.\n"
+        else:
+            sections[wiring] = _section(profile)
+    return "\n".join([PAGE_HEAD, *sections.values()])
 
 
 def _section(profile: dict) -> str:

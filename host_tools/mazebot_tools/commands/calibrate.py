@@ -25,9 +25,8 @@ RESULT = "result: "
 PROGRAM = f"""
 import json, sys
 from mazebot.board import open_robot
-from mazebot.modes.calibration.routine import calibrate
 with open_robot() as robot:
-    result = calibrate(robot).to_dict()
+    result = robot.calibrate().to_dict()
 print({RESULT!r}, end="")
 json.dump(result, sys.stdout)
 """
@@ -40,6 +39,7 @@ WORDS = {
     "mm_s_per_volt": ("motor gain", "mm/s per V"),
     "forward_volts": ("motor offset, forwards", "V"),
     "backward_volts": ("motor offset, backwards", "V"),
+    "spin_lag_s": ("motor lag, in a spin", "s"),
     "lag_s": ("motor lag", "s"),
     "gyro_scale": ("gyro scale", ""),
     RANGE_OFFSETS: ("range sensor reads long by", "mm"),
@@ -155,8 +155,8 @@ def _ask(outline: Outline, yes: bool) -> None:
         "Put the robot in the middle of the last cell of a dead end, facing out. The dead end must"
         f" be two cells deep or more, and {outline.cell_mm - outline.wall_mm:g} mm between its"
         " walls (on the maze `mat`: cell 2,4, facing west).\n"
-        "It will spin on the spot, and drive one cell out and back many times, for up to three"
-        " minutes. Hold the cable slack above it. Its button or Ctrl-C stops it."
+        "It will spin on the spot, and drive one cell out and back many times, for about 90"
+        " seconds. Hold the cable slack above it. Its button or Ctrl-C stops it."
     )
     if yes:
         return

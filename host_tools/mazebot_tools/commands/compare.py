@@ -16,7 +16,7 @@ from mazebot_sim.errors import InputError
 from mazebot_sim.profiles import check_fit
 from mazebot_sim.profiles.settings import load_changed
 from mazebot_sim.running.parallel import in_parallel
-from mazebot_sim.running.run import Run
+from mazebot_sim.running.run import JSON_FIELDS, Run
 from mazebot_sim.running.script import read_script
 from mazebot_sim.running.simulation import check_options, simulate
 from mazebot_sim.running.solvers import check_solver
@@ -25,14 +25,18 @@ from mazebot_tools.comparing.chart import save_chart
 from mazebot_tools.comparing.choices import Choice, list_choices
 from mazebot_tools.comparing.figures import Column, columns_of
 from mazebot_tools.options import runs, simulation
+from mazebot_tools.options.force import Force
 from mazebot_tools.options.marks import Marks, with_marks
-from mazebot_tools.options.outputs import check_output, write_table
-from mazebot_tools.pictures import check_picture_path
-from mazebot_tools.replay.page import check_page_path, write_replay
+from mazebot_tools.options.outputs import PAGE, PICTURE, check_output, table, write_table
+from mazebot_tools.options.progress import counting_runs
+from mazebot_tools.replay.page import write_replay
 
 app = typer.Typer(add_completion=False)
 
 Trial = tuple[Choice, runs.Job, dict[str, Any]]  # the last is for `simulate`
+
+
+_NO_COLUMNS = ("path", "route", "fast_path", "lost_races", "calibration")  # a table has no lists
 
 
 def _repeated(name: str, metavar: str, help: str) -> Any:
@@ -69,6 +73,7 @@ def compare(
     replay: Annotated[
         Path | None, typer.Option(help="Play two choices' first runs together, in this .html page.")
     ] = None,
+    force: Force = False,
     as_json: runs.AsJson = False,
     *,
     marks: Marks,
@@ -77,19 +82,16 @@ def compare(
 
     Exits with 1 unless every run reaches its goal untouched.
     """
-    if csv:
-        check_output(csv, "a table", [".csv"])
-    if chart:
-        check_picture_path(chart)
+    mazes = [*_maze_files(names)]
+    inputs = [*mazes, *(scripts or ()), *(boards or ()), *(worlds or ())]
+    for path, kind in ((csv, table("choice")), (chart, PICTURE), (replay, PAGE)):
+        check_output(path, kind, inputs, force)
     choices = list_choices(
         *(solvers or (), scripts or (), boards or ["pico"], worlds or ["typical"]),
         *(efforts or [1.0], settings or ()),
     )
-    if replay:
-        check_page_path(replay)
-        if len(choices) != 2:
-            raise InputError(f"--replay plays two choices together, and there are {len(choices)}.")
-    mazes = [*_maze_files(names)]
+    if replay and len(choices) != 2:
+        raise InputError(f"--replay plays two choices together, and there are {len(choices)}.")
     runs.check_count(count, len(mazes) * len(choices))
     jobs = runs.list_jobs(mazes, None, order=order, marks=marks, seed=seed, runs=count)
     common = {"order": order, "level": level, "engine": engine, "faults": faults or ()}
@@ -97,12 +99,10 @@ def compare(
     trials = [*_checked_trials(choices, jobs, common)]
 
     rows = []
-    for row in runs.with_progress(in_parallel(_row, trials), len(trials), as_json):
+    for row in counting_runs(in_parallel(_row, trials), len(trials)):
         if as_json:
             print(json.dumps(row), flush=True)
-        rows.append(
-            {key: value for key, value in row.items() if not isinstance(value, list | dict)}
-        )
+        rows.append({key: value for key, value in row.items() if key not in _NO_COLUMNS})
     groups = [rows[first : first + len(jobs)] for first in range(0, len(rows), len(jobs))]
     labels, columns = [choice.label for choice in choices], columns_of(groups)
     caption = f"Simulated: {len(jobs)} run{'s' * (len(jobs) > 1)} of each, with 95% intervals."
@@ -131,17 +131,28 @@ def _checked_trials(
 ) -> Iterator[Trial]:
     """Bad input is refused before any run has begun."""
     profile_of = cache(load_changed)
+    has_rivals = len({(choice.solver, choice.script) for choice in choices}) > 1
     for choice in choices:
         profile = profile_of(choice.board, choice.settings)
-        for outline in {job.maze.outline for job in jobs}:
+        for outline in {job.maze.told for job in jobs}:
             check_fit(profile, outline, choice.board)
-        check_solver(choice.solver, common["order"])
-        if choice.script:
-            read_script(choice.script)
+        try:
+            check_solver(choice.solver, common["order"], jobs[0].maze.seeks)
+            if choice.script:
+                read_script(choice.script)
+        except InputError:
+            # In a class's programs, one that does not load fails by itself, when it is run.
+            if not (has_rivals and os.path.isfile(_program_of(choice))):
+                raise
         own = {"solver": choice.solver, "script": choice.script, "effort": choice.effort}
         check_options(profile, faults=common["faults"], fast_run=common["fast_run"], **own)
         options = common | own | {"board": profile, "world": load_world(choice.world)}
         yield from ((choice, job, options) for job in jobs)
+
+
+def _program_of(choice: Choice) -> str:
+    """The file of a user's script or solver. Otherwise it is empty."""
+    return choice.script or choice.solver.rpartition(":")[0]
 
 
 def _run(trial: Trial) -> Run:
@@ -151,19 +162,28 @@ def _run(trial: Trial) -> Run:
 
 
 def _row(trial: Trial) -> runs.Row:
-    choice, run = trial[0], _run(trial)
+    choice, job, _ = trial
+    try:
+        fields: runs.Row = _run(trial).to_dict()
+    except InputError as error:
+        if not _program_of(choice):
+            raise
+        fields = {"maze": job.maze.name} | dict.fromkeys(JSON_FIELDS)
+        fields |= {"solver": choice.script or choice.solver, "seed": job.seed}
+        fields |= {"outcome": "stopped", "reason": str(error), "moves": 0, "contacts": 0}
+        fields |= {"path": [job.maze.outline.start]}
     told = {"choice": choice.label, "board": choice.board, "world": choice.world}
-    return told | {"effort": choice.effort, "set": " ".join(choice.settings)} | run.to_dict()
+    return told | {"effort": choice.effort, "set": " ".join(choice.settings)} | fields
 
 
 def _print(
     labels: Sequence[str], columns: Sequence[Column], groups: list[list[runs.Row]], caption: str
 ) -> None:
-    table = runs.plain_table(["Choice"], [column.heading for column in columns])
+    shown = runs.plain_table(["Choice"], [column.heading for column in columns])
     for n, label in enumerate(labels):
         figures = (column.words(column.intervals[n]) for column in columns)
-        table.add_row(Text(runs.printable(label)), *figures)
-    runs.print_whole(table)
+        shown.add_row(Text(runs.printable(label)), *figures)
+    runs.print_whole(shown)
     print(caption)
     if len(groups[0]) < 10:
         print("That is few. Give more mazes, or --runs 20.")

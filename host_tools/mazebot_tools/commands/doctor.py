@@ -1,10 +1,11 @@
-"""`mazebot doctor`: has the robot examine itself, and says how to mend what it finds."""
+"""`mazebot doctor`: examines the robot, and says how to mend what it finds."""
 
 import json
 import re
 import sys
 import textwrap
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
 from rich import box
@@ -12,9 +13,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from mazebot.modes.doctor.examination import FAIL, PASS, SKIP, WARN
+from mazebot.maze.outline import Outline
 from mazebot_sim.errors import InputError
 from mazebot_tools.advice.remedies import profile_lines, remedy
+from mazebot_tools.diagnosis.doctor.chart import FAIL, PASS, SKIP, WARN
 from mazebot_tools.link import Link, PortOption, RemoteError, connect
 
 app = typer.Typer(add_completion=False)
@@ -23,19 +25,24 @@ FORMAT_VERSION = 1
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 STYLES = {PASS: "green", SKIP: "dim", WARN: "bold yellow", FAIL: "bold red"}
 
-# Nothing compacts the heap, so modules imported among garbage would leave it in crumbs.
 BEGIN = """
-import gc
-gc.threshold(8192)
 from mazebot.board import make_hardware, read_setting
-from mazebot.modes.doctor.visit import Visit
-from mazebot.maze.outline import Outline
+from mazebot.modes.doctor.patient import Patient
 
 profile = read_setting("profile.json")
-outline = Outline.from_dict(read_setting("outline.json"))
-visit = Visit(make_hardware(profile), profile, outline, attended={attended})
-gc.threshold(-1)
+outline = read_setting("outline.json")
+patient = Patient(make_hardware(profile), profile)
 """
+
+
+class OnBoard:
+    """Stands for the `Patient` on the board, whose arguments and results are all literals."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        return lambda *arguments: self._link.eval(f"patient.{method}(*{arguments!r})")
 
 
 @app.command()
@@ -65,19 +72,21 @@ def doctor(
 def examine(link: Link, attended: bool) -> tuple[list[dict], dict | None, dict]:
     """The doctor's chart, the last stop and the profile."""
     try:
-        link.exec(BEGIN.format(attended=attended))
+        link.exec(BEGIN)
     except RemoteError as error:
         if error.last_line.startswith("ImportError"):
             raise InputError(
                 "The firmware on the board is missing or old. Run `mazebot deploy` first."
             ) from None
         raise
-    answer = None
-    while True:
-        link.exec(f"question = visit.go_on({answer})", echo=_pass_on)
-        if not (question := link.eval("question")):
-            return link.eval("(visit.rows, visit.last_stop, profile)")
-        answer = ask(question)
+    from mazebot_tools.diagnosis.doctor import visit  # SciPy is slow to load, and --help is not
+
+    profile, outline = link.eval("(profile, outline)")
+    patient: Any = OnBoard(link)
+    chart = visit.examine(
+        patient, profile, Outline.from_dict(outline), say, ask if attended else None
+    )
+    return chart.rows, chart.last_stop, profile
 
 
 def ask(question: str) -> bool:
@@ -96,6 +105,9 @@ def make_report(rows: list[dict], last_stop: dict | None, profile: dict) -> dict
             **{key: row.get(key) for key in ("part", "status", "fault", "side", "found")},
             "remedy": remedy(row, profile),
             "profile_lines": profile_lines(row),
+            "settings": [
+                {"setting": key, "value": value} for key, value in row.get("settings", ())
+            ],
         }
         for row in rows
     ]
@@ -147,8 +159,8 @@ def _verdict(statuses: list[str]) -> str:
     return "Checks: " + ", ".join(counts) + ending
 
 
-def _pass_on(text: str) -> None:
-    print(text, end="", file=sys.stderr, flush=True)
+def say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
 
 
 def _plain(text: str) -> str:

@@ -17,7 +17,8 @@ from mazebot_sim.errors import InputError
 from mazebot_sim.mazes import save_maze
 from mazebot_sim.mazes.files import write_whole
 from mazebot_tools.link import BoardFiles, PortOption, connect
-from mazebot_tools.pictures.picture import WRITERS
+from mazebot_tools.options.force import Force
+from mazebot_tools.options.outputs import MAZE, PICTURE, check_output
 from mazebot_tools.replay.export import maze_of_map, write_csv
 from mazebot_tools.replay.log import Log, load_log, printable, read_log
 
@@ -44,6 +45,7 @@ def logs(
     map_file: Annotated[
         Path | None, typer.Option("--map", help="Write the robot's map to this maze file.")
     ] = None,
+    force: Force = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Fetch a robot's run logs, and show why it last stopped."""
@@ -51,11 +53,12 @@ def logs(
         raise InputError("--port and --map are for a robot. Give them without LOG files.")
     if only_list and (csv or folder):
         raise InputError("--list writes no logs, so it cannot go with --csv or --output.")
-    if map_file and map_file.suffix.lower() in WRITERS:
+    if map_file and map_file.suffix.lower() in PICTURE.suffixes:
         raise InputError(
             f"--map writes a maze file, such as map.txt. `mazebot maze show map.txt -o {map_file}` "
             "then draws it."
         )
+    check_output(map_file, MAZE, (), force)
 
     runs: list[Summary] = []
     last_stop = known = None
@@ -63,7 +66,7 @@ def logs(
         for path, log in [(path, load_log(path)) for path in saved]:
             runs.append(_summary(path.name, log, path))
             if csv:
-                runs[-1]["csv"] = _export(log, _made(folder or path.parent) / path.stem)
+                runs[-1]["csv"] = _export(log, _made(folder or path.parent) / path.stem, force)
     else:
         with connect(port) as link:
             files = BoardFiles(link)
@@ -71,17 +74,18 @@ def logs(
             store = Store(files, _warn)
             last_stop, known = store.last_stop(), store.map() if map_file else None
         into = None if only_list else folder or Path("logs")
-        runs = [_keep(name, data, into, csv) for name, data in fetched.items()]
+        runs = [_keep(name, data, into, csv, force) for name, data in fetched.items()]
 
     if as_json:
         typer.echo(json.dumps({"runs": runs, "last_stop": last_stop}))
     else:
         _show(runs, last_stop)
     if map_file:
+        check_output(map_file, MAZE, (), force)  # a log may have just been given that name
         _write_map(known, map_file)
 
 
-def _keep(name: str, data: bytes, folder: Path | None, csv: bool) -> Summary:
+def _keep(name: str, data: bytes, folder: Path | None, csv: bool, force: bool) -> Summary:
     """A log that cannot be read is fetched all the same: a newer mazebot may read it."""
     path = _save(data, _made(folder) / name) if folder else None
     try:
@@ -91,7 +95,7 @@ def _keep(name: str, data: bytes, folder: Path | None, csv: bool) -> Summary:
         return {"name": name, "file": path and str(path), "error": str(error)}
     summary = _summary(name, log, path)
     if csv and path:
-        summary["csv"] = _export(log, path.with_suffix(""))
+        summary["csv"] = _export(log, path.with_suffix(""), force)
     return summary
 
 
@@ -116,8 +120,8 @@ def _made(folder: Path) -> Path:
     return folder
 
 
-def _export(log: Log, stem: Path) -> list[str]:
-    return [str(path) for path in write_csv(log, stem)]
+def _export(log: Log, stem: Path, force: bool) -> list[str]:
+    return [str(path) for path in write_csv(log, stem, force)]
 
 
 def _summary(name: str, log: Log, path: Path | None) -> Summary:

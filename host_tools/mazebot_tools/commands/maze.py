@@ -19,9 +19,12 @@ from mazebot_sim.mazes.analysis import analyse
 from mazebot_sim.mazes.files import Format, encode
 from mazebot_sim.mazes.generator import DEFAULT_DENSITY, Style
 from mazebot_sim.mazes.hamilton import DEFAULT_BUDGET
-from mazebot_tools.options.marks import CellMm, Marks, with_marks
+from mazebot_sim.mazes.layout import Seeks
+from mazebot_tools.options.force import Force
+from mazebot_tools.options.marks import CellMm, Marks, WallMm, with_marks
+from mazebot_tools.options.outputs import MAZE, PICTURE, check_output
+from mazebot_tools.options.progress import Progress
 from mazebot_tools.pictures import save_picture
-from mazebot_tools.pictures.picture import WRITERS
 from mazebot_tools.pictures.terminal import maze_text
 
 app = typer.Typer(
@@ -54,10 +57,12 @@ def show(
     picture: Annotated[
         Path | None, typer.Option("--picture", "--output", "-o", help="Write an .svg or a .png.")
     ] = None,
+    force: Force = False,
     *,
     marks: Marks,
 ) -> None:
     """Draw a maze in the terminal, or as a picture."""
+    check_output(picture, PICTURE, [name], force)
     maze = marks.load(name, shows_picture=False)
     cells = shortest_route(maze.map)
     verdict = (
@@ -66,12 +71,16 @@ def show(
     caption = f"{_size(maze)}; {verdict}"
     shown = cells if route else None
     if picture:
-        save_picture(picture, maze, numbers=numbers, pieces=pieces, route=shown, caption=caption)
+        with Progress("Drawing"):
+            save_picture(
+                picture, maze, numbers=numbers, pieces=pieces, route=shown, caption=caption
+            )
         print(f"Wrote {picture}")
         return
     console = _console()
     plain = console.color_system is None or console.no_color or console.options.ascii_only
-    text = maze_text(maze, numbers=numbers, pieces=pieces, route=shown, plain=plain)
+    with Progress("Drawing"):
+        text = maze_text(maze, numbers=numbers, pieces=pieces, route=shown, plain=plain)
     if plain:
         print(text.plain)
     else:
@@ -95,7 +104,8 @@ def info(
     """Say what can be proved about a maze: its route, its islands, each hand, a Hamilton path."""
     console = _console()
     for count, maze in enumerate([marks.load(name) for name in names]):
-        facts = analyse(maze, budget)
+        with Progress("Analysing"):
+            facts = analyse(maze, budget)
         if as_json:
             print(json.dumps(facts))
             continue
@@ -114,23 +124,28 @@ def convert(
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="As -o FILE.")] = None,
     output: Output = None,
     format: FormatOption = None,
+    force: Force = False,
     *,
     marks: Marks,
 ) -> None:
     """Write a maze in another format, and say what that drops."""
     if file and output:
         raise InputError(f"convert writes one file: give {file} or -o {output}, not both")
-    _write(marks.load(name), file or output, format)
+    output = _checked(file or output, [name], force)
+    _write(marks.load(name), output, format)
 
 
 @app.command()
 def generate(
-    size: Annotated[str, typer.Option(help="Cells: 16, or width and height as 12x8.")] = "16",
+    size: Annotated[
+        str | None, typer.Option(help="Cells: 16, or width and height as 12x8. Default: 16.")
+    ] = None,
     style: Annotated[
         Style,
         typer.Option(
             help="perfect: one route between any two cells. loops: several. "
-            "contest: the goal on a central island. strewn: blocks dropped at random."
+            "contest: the goal on a central island. strewn: blocks dropped at random. "
+            "hobby: a way in, and a way out or a mark, in random sizes."
         ),
     ] = "perfect",
     blocks: Annotated[bool, typer.Option("--blocks", help="Blocks, not thin walls.")] = False,
@@ -141,38 +156,65 @@ def generate(
     ] = None,
     output: Output = None,
     format: FormatOption = None,
+    force: Force = False,
     cell_mm: CellMm = None,
+    wall_mm: WallMm = None,
+    goal: Annotated[Seeks | None, typer.Option(help="For the style hobby. Default: exit.")] = None,
 ) -> None:
     """Make a new maze. It is always solvable."""
-    sides = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x\u00d7,]\s*(\d{1,9})\s*)?", size.lower())
-    if not sides:
-        raise InputError(f"--size is a number of cells such as 16, or two as in 12x8, not {size!r}")
-    width, height = int(sides[1]), int(sides[2] or sides[1])
+    output = _checked(output, [], force)
+    width, height = (None, None) if size is None else _sides(size)
     if density is None:
         density = DEFAULT_DENSITY
     elif style != "strewn":
         raise InputError("--density goes only with --style strewn")
-    maze = mazes.generate(
-        width, height, style=style, blocks=blocks, seed=seed, density=density, cell_mm=cell_mm
-    )
+    with Progress("Generating"):
+        maze = mazes.generate(
+            width,
+            height,
+            style=style,
+            blocks=blocks,
+            seed=seed,
+            density=density,
+            cell_mm=cell_mm,
+            wall_mm=wall_mm,
+            seeks=goal,
+        )
     _write(maze, output, format)
+
+
+def _sides(size: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"\s*(\d{1,9})\s*(?:[x\u00d7,]\s*(\d{1,9})\s*)?", size.lower())
+    if not sides:
+        raise InputError(f"--size is a number of cells such as 16, or two as in 12x8, not {size!r}")
+    return int(sides[1]), int(sides[2] or sides[1])
 
 
 def _console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)  # file names stay text
 
 
-def _write(maze: mazes.Maze, output: Path | None, format: Format | None) -> None:
+def _checked(output: Path | None, inputs: list[str], force: bool) -> Path | None:
+    """None is standard output."""
     if output is None or str(output) == "-":
+        return None
+    if output.suffix.lower() in PICTURE.suffixes:
+        raise InputError(f"{output}: for a picture, use mazebot maze show MAZE --picture {output}")
+    check_output(output, MAZE, inputs, force)
+    return output
+
+
+def _write(maze: mazes.Maze, output: Path | None, format: Format | None) -> None:
+    if output is None:
         if format == "binary" and sys.stdout.isatty():
             raise InputError("a binary .maz cannot be shown in a terminal: name a file for it")
-        data, changes = encode(maze, format)
+        with Progress("Writing"):
+            data, changes = encode(maze, format)
         sys.stdout.buffer.write(data)
         sys.stdout.flush()
-    elif output.suffix.lower() in WRITERS:
-        raise InputError(f"{output}: for a picture, use mazebot maze show MAZE --picture {output}")
     else:
-        changes = mazes.save_maze(maze, output, format)
+        with Progress("Writing"):
+            changes = mazes.save_maze(maze, output, format)
         print(f"Wrote {output}")
     for change in changes:
         print(f"This format {change}.", file=sys.stderr)
@@ -194,6 +236,9 @@ def _size(maze: mazes.Maze) -> str:
 
 def _describe(maze: mazes.Maze, facts: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield "Size", _size(maze)
+    if not maze.outline.blocks:
+        gaps = f"; {_count(len(maze.layout.gaps), 'gap')} in the border" * bool(maze.gaps)
+        yield "Walls", f"{maze.outline.wall_mm:g} mm thick{gaps}"
     yield "Start", f"{facts['start']}, facing {NAMES[maze.outline.facing]}"
     yield "Goal", _listed(list(facts["goals"]))
     if facts["solvable"]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from mazebot.navigation.timetable import Timetable
+from mazebot.racing.timetable import Timetable
 from mazebot.solve import solve
 from mazebot.solvers.explore import explore
 from mazebot_sim.mms.client import Link, MmsMouse, Reset

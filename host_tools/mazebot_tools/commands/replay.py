@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-from mazebot_sim.errors import InputError
+from mazebot_tools.commands.explain import TrueMaze, explained_scene, true_maze
+from mazebot_tools.options.force import Force
+from mazebot_tools.options.outputs import PAGE, check_output
 from mazebot_tools.replay.log import load_log, printable
 from mazebot_tools.replay.page import write_page
 from mazebot_tools.replay.scene import scene_of_log
@@ -24,16 +26,15 @@ def replay(
         Path | None,
         typer.Option("--output", "-o", help="The page to write. Default: LOG, ending in .html."),
     ] = None,
+    maze: TrueMaze = None,
+    force: Force = False,
 ) -> None:
     """Turn a run log into a web page that plays it."""
-    scene = scene_of_log(load_log(log), log.stem)
+    run = load_log(log)
+    scene = explained_scene(run, log.stem, true_maze(maze, run))
     page = output or log.with_suffix(".html")
     rival = scene_of_log(load_log(second), second.stem) if second else None
-    for given in filter(None, (log, second)):
-        if page.exists() and page.samefile(given):
-            raise InputError(
-                f"the page would replace the log {given}. Name another file with --output."
-            )
+    check_output(page, PAGE, [log, second, maze], force)
     write_page(scene, page, rival)
     for omission in scene.log.omissions():
         typer.echo(printable(omission), err=True)

@@ -10,12 +10,9 @@ import typer
 from mazebot.solve import Result
 from mazebot_sim.errors import InputError
 from mazebot_sim.grid import GridMouse
-from mazebot_sim.profiles import load_profile
-from mazebot_sim.programs.on_grid import NEEDS_WHEELS, solve_by
-from mazebot_sim.running.on_grid import solve_on_grid
-from mazebot_sim.running.parallel import in_parallel
-from mazebot_sim.running.run import verdict_on_route
-from mazebot_sim.running.script import read_script
+from mazebot_sim.mazes.verdict import verdict_on_route
+from mazebot_sim.running.on_grid import in_own_cells, solve_on_grid
+from mazebot_sim.running.solvers import needs_map
 from mazebot_tools.options.marks import Marks, with_marks
 from mazebot_tools.options.runs import (
     AsJson,
@@ -34,6 +31,7 @@ from mazebot_tools.options.runs import (
 
 app = typer.Typer(add_completion=False)
 
+_USUAL_BOARD = "pico"
 WORTH_MORE_CORES = 50  # runs; fewer are over before the processes have started
 
 
@@ -45,7 +43,7 @@ def solve(
     order: Order = "NESW",
     seed: Seed = 0,
     runs: Runs = 1,
-    board: Board = "pico",
+    board: Board = _USUAL_BOARD,
     script: Annotated[
         str | None,
         typer.Option(
@@ -61,11 +59,21 @@ def solve(
 
     Exits with 1 unless every run reaches its goal.
     """
-    profile = load_profile(board)
+    # The imports are made here, as they would take several times as long as a plain run.
+    profile = board
+    if board != _USUAL_BOARD or any(map(needs_map, solvers or ())):
+        from mazebot_sim.profiles import load_profile
+
+        profile = load_profile(board)
     jobs = list_jobs(names, solvers, order=order, marks=marks, seed=seed, runs=runs, mms=mms)
-    each = in_parallel if len(jobs) >= WORTH_MORE_CORES else map
+    each = map
+    if len(jobs) >= WORTH_MORE_CORES:
+        from mazebot_sim.running.parallel import in_parallel as each
     run = partial(_run, order, profile) if mms is None else partial(_run_mms, mms)
     if script is not None:
+        from mazebot_sim.programs.on_grid import NEEDS_WHEELS
+        from mazebot_sim.running.script import read_script
+
         if solvers or mms is not None:
             raise InputError("A script does all the driving, so leave out --solver and --mms.")
         if read_script(script).uses_lesson:
@@ -74,7 +82,7 @@ def solve(
     raise typer.Exit(show(each(run, jobs), len(jobs), as_json))
 
 
-def _run(order: str, profile: dict[str, Any], job: Job) -> Row:
+def _run(order: str, profile: str | dict[str, Any], job: Job) -> Row:
     return _row(job, solve_on_grid(job.maze, job.solver, board=profile, seed=job.seed, order=order))
 
 
@@ -83,8 +91,12 @@ def _run_mms(command: str, job: Job) -> Row:
 
 
 def _run_script(script: str, as_json: bool, job: Job) -> Row:
+    from mazebot_sim.programs.on_grid import solve_by
+    from mazebot_sim.running.script import read_script
+
     with redirect_stdout(sys.stderr if as_json else sys.stdout):
-        result = solve_by(read_script(script), GridMouse(job.maze), job.seed)
+        mouse = GridMouse(job.maze)
+        result = in_own_cells(solve_by(read_script(script), mouse, job.seed), mouse, job.maze)
     return _row(job._replace(solver=script), result)
 
 

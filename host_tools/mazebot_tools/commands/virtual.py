@@ -13,9 +13,13 @@ from mazebot_sim.errors import InputError
 from mazebot_sim.levels.virtual.finder import find_micropython
 from mazebot_sim.profiles import check_fit, load_profile
 from mazebot_sim.profiles.notes import tell_of_stand_ins
+from mazebot_sim.profiles.processors import PROCESSORS
 from mazebot_sim.world import World
-from mazebot_tools.options import runs
+from mazebot_tools.options import simulation
+from mazebot_tools.options.force import Force
 from mazebot_tools.options.marks import Marks, with_marks
+from mazebot_tools.options.outputs import REPORT, check_output
+from mazebot_tools.options.simulation import Parts
 
 app = typer.Typer(add_completion=False)
 
@@ -28,26 +32,30 @@ def virtual(
         str, typer.Option(help="A loopback address. Port 0 takes any that is free.")
     ] = "127.0.0.1:2217",
     board: Annotated[str, typer.Option(help="A profile's name or file.")] = "pico",
-    world: runs.World = "typical",
+    world: simulation.World = "typical",
     seed: Annotated[int, typer.Option(help="Draws the robot's errors.")] = 0,
     fault: Annotated[list[str] | None, typer.Option(help="Inject a fault. Repeatable.")] = None,
     report: Annotated[
         Path | None, typer.Option(help="Append each run's true path and contacts, as JSON lines.")
     ] = None,
     heap_kb: Annotated[
-        int, typer.Option(min=16, max=8000, help="Its free heap. A plain ESP32 may have only 110.")
-    ] = 240,
+        int | None,
+        typer.Option(min=16, max=9000, help="Its free heap. Default: that of the profile's chip."),
+    ] = None,
+    parts: Parts = None,
+    force: Force = False,
     *,
     marks: Marks,
 ) -> None:
     """Be a robot on a loopback port, to rehearse without hardware."""
+    check_output(report, REPORT, [maze, board, world], force)
+    profile, walls = load_profile(board), marks.load(maze)
     find_micropython()  # first, since on Windows the import below would fail
     from mazebot_sim.levels.virtual.robot import CONTROLS, VirtualRobot
 
-    profile, walls = load_profile(board), marks.load(maze)
     check_fit(profile, walls.outline, board)
     tell_of_stand_ins(profile)
-    simulated = World(walls, profile, world, seed, fault or ())
+    simulated = World(walls, profile, world, seed, fault or (), parts=parts)
 
     with ExitStack() as opened:
         try:
@@ -61,7 +69,8 @@ def virtual(
             x, y = run["path"][-1]
             say(f"run: moves {run['moves']}, contacts {run['contacts']}, now in ({x}, {y})")
 
-        robot = VirtualRobot(simulated, listen, record, say, heap_kb=heap_kb)
+        chip = PROCESSORS[profile["chip"]]
+        robot = VirtualRobot(simulated, listen, record, say, chip.flash_kb, heap_kb or chip.heap_kb)
         if sys.stdin:
             robot.obey(sys.stdin.fileno())
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or `&` in a shell would suspend us

@@ -8,28 +8,53 @@ import json
 from collections.abc import Callable
 from itertools import count
 
+from mazebot.board import FROM_MIP
+from mazebot.storage.from_mip import PLACES
+from mazebot.storage.store import CALIBRATED_PROFILE, PROFILE
 from mazebot_sim.errors import InputError
-from mazebot_sim.levels.image import STARTUP_FILES
-from mazebot_sim.levels.shrink import PAGES_SUFFIX
+from mazebot_sim.levels.image import KEYSTONE, PACKAGE, STARTUP_FILES
 from mazebot_tools.install import button
 from mazebot_tools.link.files import PART, BoardFiles, digest_of, no_room
 
 # What earlier deploys wrote. Nothing else on the board is ours to remove or to overwrite.
-BUILT = (".mpy", PAGES_SUFFIX)
+BUILT = (".mpy", ".pages")  # release 0.2.0 wrote the second
 MANIFEST = "/robot/deployed.json"
 MANIFEST_VERSION = 1
 
 # A new ESP32 comes with a boot.py of comments that begins like this.
 FACTORY_BOOT = b"# This file is executed on every boot"
 
+# A calibration that an earlier release made has no record of its profile: it is the one there now.
+TIE_CALIBRATION = f"""
+_profile, _copy = "/robot/{PROFILE}", "/robot/{CALIBRATED_PROFILE}"
+if _size("/robot/calibration.dat") and _size(_profile) and _size(_copy) is None:
+    with open(_profile, "rb") as _old, open(_copy + "{PART}", "wb") as _file:
+        _file.write(_old.read())
+    os.rename(_copy + "{PART}", _copy)
+"""
+# A folder, even an empty one, hides the module of the same name. It also takes 8 kB of flash.
+REMOVE_EMPTY_FOLDERS = """
+_folders = ["/lib/mazebot"] if _size("/lib/mazebot") is not None else []
+for _folder in _folders:
+    _folders += [_folder + "/" + _each[0] for _each in os.ilistdir(_folder) if _each[1] == 0x4000]
+for _folder in reversed(_folders):
+    if not os.listdir(_folder):
+        os.rmdir(_folder)
+"""
+
 
 class Plan:
     def __init__(self, files: BoardFiles, wanted: dict[str, bytes]) -> None:
         self._files = files
         self._wanted = dict(wanted)
-        self._ours = _read_manifest(files)
+        self._manifest = read_manifest(files)
+        self._ours: dict[str, str] = self._manifest.get("files", {})
+        self.maze: str | None = self._manifest.get("maze")  # a digest of the last that was named
         compiled = [path for path in wanted if path.endswith(".mpy")]
-        sources = [path.removesuffix(".mpy") + ".py" for path in compiled]
+        self._modules = [path.removesuffix(".mpy") for path in compiled]
+        sources = [f"{module}.py" for module in self._modules]
+        if compiled and not any(path.startswith(PACKAGE + "/") for path in compiled):
+            self._modules.append(PACKAGE)  # it is frozen, and gives way to whatever is left here
         self._present = files.survey({*wanted, *self._ours, *sources})
 
         self.to_copy = [
@@ -42,6 +67,12 @@ class Plan:
             and path in self._present
             and ((compiled and path.endswith(BUILT)) or path.startswith(button.FOLDER + "/"))
         ]
+        # A deploy writes its own settings, in place of those that wait there.
+        self.to_remove += files.existing(f"{FROM_MIP}/{name}" for name in PLACES)
+        changes = [path for path in self.to_copy + self.to_remove if path.endswith(BUILT)]
+        self._is_mixed_meanwhile = len(changes) > 1 and KEYSTONE in wanted
+        if self._is_mixed_meanwhile:
+            self.to_copy = [path for path in wanted if path in (*self.to_copy, KEYSTONE)]
         # MicroPython prefers a .py, as mip leaves, to the .mpy beside it.
         self.in_the_way = [path for path in sources if path in self._present]
         self.theirs = [
@@ -68,21 +99,29 @@ class Plan:
     def carry_out(self, progress: Callable[[int], object]) -> dict[str, str]:
         """Returns the new names of the files that were moved out of the way."""
         moved = {}
+        self._files.run(TIE_CALIBRATION)
+        if self._is_mixed_meanwhile:
+            self._files.remove(KEYSTONE)
         for path in self.to_remove:
             self._files.remove(path)
+        for path in self._files.existing(path + PART for path in self._wanted):
+            self._files.remove(path)
+        self._files.run(REMOVE_EMPTY_FOLDERS)
         for path in self.to_copy:
             if path in self.theirs:
                 moved[path] = self._set_aside(path)
             self._files.write(path, [self._wanted[path]], progress)
-        for path in self.in_the_way:
+        for path in self.in_the_way + self._files.existing(self._modules):
             moved[path] = self._set_aside(path)
-        for path in self._files.survey(path + PART for path in self._wanted):
-            self._files.remove(path)
 
         ours = {path: digest for path, digest in self._ours.items() if path not in self.to_remove}
-        ours |= {path: digest_of(data) for path, data in self._wanted.items()}
-        if ours != self._ours:
-            manifest = {"version": MANIFEST_VERSION, "files": ours}
+        # Only the start-up files may be the owner's too, so only they need a digest.
+        ours |= {
+            path: digest_of(data) if path in STARTUP_FILES else ""
+            for path, data in self._wanted.items()
+        }
+        manifest = {"version": MANIFEST_VERSION, "files": ours, "maze": self.maze}
+        if manifest != self._manifest:
             self._files.write(MANIFEST, [json.dumps(manifest).encode()])
         return moved
 
@@ -100,15 +139,16 @@ class Plan:
 
     def _set_aside(self, path: str) -> str:
         names = (f"{path}.old{number or ''}" for number in count())
-        free = next(name for name in names if not self._files.survey([name]))
+        free = next(name for name in names if not self._files.existing([name]))
         self._files.rename(path, free)
         return free
 
 
-def _read_manifest(files: BoardFiles) -> dict[str, str]:
+def read_manifest(files: BoardFiles) -> dict:
     """Without one that we can read, we only become more careful."""
     try:
         manifest = json.loads(files.read(MANIFEST) or b"")
-        return dict(manifest["files"]) if manifest["version"] == MANIFEST_VERSION else {}
+        usable = manifest["version"] == MANIFEST_VERSION and isinstance(manifest["files"], dict)
+        return manifest if usable else {}
     except (ValueError, LookupError, TypeError):
         return {}

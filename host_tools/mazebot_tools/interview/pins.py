@@ -1,8 +1,11 @@
 """Chooses pins that the board allows, keeping to a built-in profile's where they fit."""
 
-from mazebot_sim.errors import InputError
+import typer
+
 from mazebot_sim.profiles.processors import PROCESSORS, Job
 from mazebot_sim.profiles.wiring import Wire, objection, wires
+
+NO_PIN = 99  # the check of the profile names it, once the answers are safe in a file
 
 
 class PinChooser:
@@ -20,7 +23,8 @@ class PinChooser:
         for pin in (*usual, *named, *self._spare_first()):
             if self._take(key, job, pin):
                 return pin
-        raise InputError(f"The {self._processor.title} has no pin left for {key}.")
+        typer.echo(f"  The {self._processor.title} has no pin left for {key}.")
+        return NO_PIN
 
     def i2c(self) -> tuple[int | str, int | str]:
         """SDA and SCL. Choose these first, while neighbouring pins are free."""
@@ -42,8 +46,8 @@ class PinChooser:
 
     def _spare_first(self) -> list[int]:
         processor, usual = self._processor, {wire.pin for wire in self._usual}
-        scarce = processor.adc_pins if processor.port == "rp2" else ()
+        scarce = processor.adc_pins  # a battery or a wall sensor may need one later
         return sorted(
             processor.pins,
-            key=lambda pin: (pin in usual, pin in processor.caveats, pin in scarce, pin),
+            key=lambda pin: (pin in scarce, pin in usual, pin in processor.caveats, pin),
         )

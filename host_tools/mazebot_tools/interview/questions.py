@@ -37,6 +37,7 @@ LIMITS = (
 RATED_VOLTS, OFFSET_VOLTS = 6.0, 0.35
 Volts = Annotated[float, Field(ge=2, le=30)]
 Rpm = Annotated[float, Field(ge=10, le=10000)]
+SideAngle = Annotated[float, Field(ge=10, le=135)]
 Counts = Annotated[float, Field(ge=10, le=50000)]
 
 
@@ -139,7 +140,8 @@ def _sensors(usual: str, body: Any, pins: PinChooser) -> Any:
     if ask("Has it two more, that look left and right?", bool, _yes_no(chip == REFLECTIVE)):
         aside_mm = round((body.get("width_mm") or body["diameter_mm"]) / 4)
         forward_mm = round(nose_mm / 2)
-        mounts += [("left", forward_mm, aside_mm, 45), ("right", forward_mm, -aside_mm, -45)]
+        angle = ask("At what angle from straight ahead? 90 is square to the side", SideAngle, 45)
+        mounts += [("left", forward_mm, aside_mm, angle), ("right", forward_mm, -aside_mm, -angle)]
 
     sensors = tomlkit.aot()
     for number, (name, forward_mm, left_mm, angle) in enumerate(mounts, 1):
@@ -149,7 +151,7 @@ def _sensors(usual: str, body: Any, pins: PinChooser) -> Any:
             ("chip", chip, ""),
             ("forward_mm", forward_mm, f"from the middle of the axle{guess}"),
             ("left_mm", left_mm, ""),
-            ("angle_deg", angle, f"positive is to the left{guess}"),
+            ("angle_deg", angle, "positive is to the left"),
         )
         for key, terminal, job in SENSOR_WIRES.get(chip, XSHUT if len(mounts) > 1 else ()):
             _add(table, key, pins.one(f"range[{number}].{key}", job), terminal)

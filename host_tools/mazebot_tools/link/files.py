@@ -4,11 +4,13 @@ import base64
 import hashlib
 import posixpath
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from mazebot_sim.errors import InputError
 from mazebot_tools.link.session import Link, RemoteError
 
 CHUNK_BYTES = 1536  # each is one round trip, and must fit a small heap
+BATCH = 40  # files to a question
 PART = ".part"
 
 HELPERS = """
@@ -113,18 +115,28 @@ class BoardFiles:
 
     def survey(self, names: Iterable[str]) -> dict[str, tuple[int, str]]:
         """The size and SHA-256 of each of these files that exists."""
-        names = list(names)
-        found = {}
-        for start in range(0, len(names), 40):
-            batch = names[start : start + 40]
-            paths = ", ".join(self._path(name) for name in batch)
-            facts = self._link.eval(f"[(_size(path), _digest(path)) for path in [{paths}]]")
-            found |= {name: fact for name, fact in zip(batch, facts, strict=True) if fact[1]}
-        return found
+        facts = self._ask_of_each("(_size(path), _digest(path))", names)
+        return {name: fact for name, fact in facts.items() if fact[1]}
+
+    def existing(self, names: Iterable[str]) -> list[str]:
+        """Those of these files or folders that exist."""
+        sizes = self._ask_of_each("_size(path)", names)
+        return [name for name, size in sizes.items() if size is not None]
+
+    def run(self, code: str) -> None:
+        """Run code that may use HELPERS."""
+        self._link.exec(code)
 
     def free_bytes(self) -> int:
         block_bytes, _, _, free_blocks, *_ = self._link.eval("tuple(os.statvfs('/'))")
         return block_bytes * free_blocks
+
+    def _ask_of_each(self, question: str, names: Iterable[str]) -> dict[str, Any]:
+        names, answers = list(names), []
+        for start in range(0, len(names), BATCH):
+            paths = ", ".join(map(self._path, names[start : start + BATCH]))
+            answers += self._link.eval(f"[{question} for path in [{paths}]]")
+        return dict(zip(names, answers, strict=True))
 
     def _path(self, name: str) -> str:
         """As a literal, ready to go into code."""

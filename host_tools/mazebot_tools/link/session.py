@@ -23,6 +23,7 @@ ANSWER_S = 30  # for code that prints nothing
 INTERRUPT_S = 6  # an ESP32 may restart when its port is opened
 TIDY_UP_S = 2  # for a program to save its log, before another Ctrl-C cuts that short
 QUIET_S = 0.05
+LEFT_UNREAD = 16  # bytes that are taken one by one, as the next prompt may be among them
 
 
 class LinkBroke(InputError):
@@ -87,7 +88,7 @@ class Link:
 
         with self._guarded():
             self._transport.exec_raw_no_follow(code or "pass")  # nothing would mean soft reset
-            _, traceback = self._transport.follow(None if echo else ANSWER_S, take)
+            traceback = self._follow(take) if echo else self._transport.follow(ANSWER_S, take)[1]
         if traceback:
             raise RemoteError(_text(traceback))
         return "".join(printed)
@@ -95,6 +96,10 @@ class Link:
     def eval(self, expression: str) -> Any:
         """The value of an expression, which must be made of literals."""
         return ast.literal_eval(self.exec(f"print(repr({expression}))").splitlines()[-1])
+
+    def type(self, keys: bytes) -> None:
+        """To the code that is running. Call it from `exec`'s `echo`."""
+        self._transport.serial.write(keys)
 
     def stop(self) -> str:
         """Stop whatever is running, and the motors. Returns the program's last words."""
@@ -124,6 +129,22 @@ class Link:
         with self._guarded():
             self._transport.exec_raw_no_follow(HARD_RESET)
         self._stopped = True
+
+    def _follow(self, take: Callable[[bytes], object]) -> bytes:
+        """Returns the traceback. mpremote reads a byte at a time, too slowly for a streamed log."""
+        serial: Any = self._transport.serial
+        ending = b""  # from the first Ctrl-D on
+        while ending.count(b"\x04") < 2:
+            if not (waiting := serial.in_waiting):
+                time.sleep(0.005)
+                continue
+            data = serial.read(max(1, waiting - LEFT_UNREAD))
+            if not ending:
+                printed, mark, rest = data.partition(b"\x04")
+                take(printed)
+                data = mark + rest
+            ending += data
+        return ending.split(b"\x04")[1]
 
     def _interrupt(self) -> str:
         """Send Ctrl-C until the REPL answers. One is not enough: a callback may swallow it."""

@@ -5,23 +5,19 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from statistics import fmean
-from typing import Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
-from rich import box
-from rich.console import Console
-from rich.progress import track
-from rich.table import Table
-from rich.text import Text
 
 from mazebot_sim.errors import InputError
 from mazebot_sim.mazes import BUILT_IN as BUILT_IN_MAZES
 from mazebot_sim.mazes import Maze
-from mazebot_sim.mms.server import differences_from_mms
 from mazebot_sim.running.solvers import BUILT_IN, check_solver
-from mazebot_sim.world.recipes import WORLDS
 from mazebot_tools.options.marks import Marks
+from mazebot_tools.options.progress import counting_runs
+
+if TYPE_CHECKING:
+    from rich.table import Table  # slow to import, and one run needs no table
 
 MOST_RUNS = 1_000_000
 _NOT_MAZES = ("readme", "licence", "license", "thumbs.db", "desktop.ini")
@@ -43,12 +39,6 @@ Order = Annotated[
 Seed = Annotated[int, typer.Option("--seed", help="The same seed gives the same run.")]
 Runs = Annotated[int, typer.Option("--runs", help="This many runs, with seeds counting up.")]
 Board = Annotated[str, typer.Option("--board", metavar="NAME|FILE", help="The robot's profile.")]
-World = Annotated[
-    str,
-    typer.Option(
-        "--world", metavar="NAME|FILE", help=f"How imperfect: {', '.join(WORLDS)}, or a TOML file."
-    ),
-]
 Mms = Annotated[
     str | None,
     typer.Option("--mms", metavar="COMMAND", help="Run a program for mms in place of a solver."),
@@ -81,10 +71,12 @@ def list_jobs(
     check_count(runs, len(names) * len(solvers))
     mazes = [marks.load(name) for name in names]
     for maze in mazes if mms else ():
+        from mazebot_sim.mms.server import differences_from_mms
+
         for remark in differences_from_mms(maze):
             print(f"{maze.name}: {remark}.", file=sys.stderr)
     for solver in solvers:
-        check_solver(solver, order)
+        check_solver(solver, order, marks.seeks)
     return [Job(m, s, seed + run) for m in mazes for s in solvers for run in range(runs)]
 
 
@@ -107,7 +99,7 @@ def mazes_in(folder: Path) -> list[Path]:
 def show(rows: Iterable[Row], count: int, as_json: bool) -> int:
     """Print `count` runs as JSON lines, as a summary of one, or as a table. Returns the status."""
     finished: list[Row] = []
-    for row in with_progress(rows, count, as_json):
+    for row in counting_runs(rows, count):
         if as_json:
             print(json.dumps(row), flush=True)
         finished.append(_measures(row))
@@ -116,13 +108,6 @@ def show(rows: Iterable[Row], count: int, as_json: bool) -> int:
     elif not as_json:
         _print_comparison(finished)
     return 0 if all(went_well(row) for row in finished) else 1
-
-
-def with_progress(rows: Iterable[Row], count: int, as_json: bool) -> Iterable[Row]:
-    # A progress bar takes over standard output, where JSON must go untouched.
-    if as_json or count == 1 or not sys.stderr.isatty():
-        return rows
-    return track(rows, "Running", total=count, console=Console(stderr=True), transient=True)
 
 
 def _measures(row: Row) -> Row:
@@ -160,6 +145,8 @@ def _summary(row: Row) -> str:
     lines = [f"{row['maze']}, {row['solver']}: {ending}"]
     if row.get("reason"):
         lines.append(row["reason"])
+    for why in row.get("lost_races", ()):
+        lines.append(f"A fast run was lost, and the robot tried again. {why}")
     for field, _, line, places in _MEASURES:
         if line and row.get(field) is not None:
             lines.append(line.format(f"{row[field]:.{places}f}"))
@@ -167,6 +154,8 @@ def _summary(row: Row) -> str:
 
 
 def _print_comparison(rows: list[Row]) -> None:
+    from rich.text import Text
+
     by_case = _group(rows, "maze", "solver")
     by_solver = _group(rows, "solver")
     measures = [m for m in _MEASURES if m[1] and any(row.get(m[0]) is not None for row in rows)]
@@ -192,16 +181,21 @@ def _print_comparison(rows: list[Row]) -> None:
         print(printable(line))
 
 
-def plain_table(words: Sequence[str], figures: Sequence[str]) -> Table:
+def plain_table(words: Sequence[str], figures: Sequence[str]) -> "Table":
     """With these headings: words are set to the left, and figures to the right."""
+    from rich import box
+    from rich.table import Table
+
     table = Table(*words, box=box.SIMPLE_HEAD, pad_edge=False)
     for heading in figures:
         table.add_column(heading, justify="right")
     return table
 
 
-def print_whole(table: Table) -> None:
+def print_whole(table: "Table") -> None:
     """As wide as it needs: a table squeezed to fit would cut names and figures short."""
+    from rich.console import Console
+
     console = Console(highlight=False)
     console.width = console.measure(table, options=console.options.update_width(10_000)).maximum
     console.print(table)
@@ -232,7 +226,7 @@ def _figure(group: list[Row], field: str, places: int) -> str:
         return str(sum(values))
     if field == "min_clearance_mm":
         return f"{min(values):.{places}f}"
-    return f"{fmean(values):.{places if len(values) == 1 else max(places, 1)}f}"
+    return f"{sum(values) / len(values):.{places if len(values) == 1 else max(places, 1)}f}"
 
 
 def _reasons(cases: list[list[Row]]) -> Iterator[str]:

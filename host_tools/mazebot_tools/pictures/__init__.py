@@ -1,5 +1,5 @@
 """Pictures of mazes and runs, as SVG, PNG or terminal text."""
 
-from mazebot_tools.pictures.picture import check_picture_path, save_picture
+from mazebot_tools.pictures.picture import save_picture
 
-__all__ = ["check_picture_path", "save_picture"]
+__all__ = ["save_picture"]

@@ -92,19 +92,21 @@ class Canvas:
             match shape:
                 case _Polygon(points, colour, 1, is_box=True):
                     # Smoothed edges would leave pale seams where boxes meet.
-                    add("polygon", points=points, fill=colour, shape_rendering="crispEdges")
+                    add("polygon", points=[*points], fill=colour, shape_rendering="crispEdges")
                 case _Polygon(points, colour, opacity):
-                    add("polygon", points=points, fill=colour, opacity=opacity)
+                    add("polygon", points=[*points], fill=colour, opacity=opacity)
                 case _Disc((x, y), radius, colour):
                     add("circle", cx=x, cy=y, r=radius, fill=colour)
                 case _Line(points, width, colour):
-                    add("polyline", points=points, fill="none", stroke=colour, stroke_width=width)
+                    add(
+                        "polyline", points=[*points], fill="none", stroke=colour, stroke_width=width
+                    )
                 case _Text((x, y), text, height, colour, centred, bold):
                     element = add("text", x=x, y=y, font_size=height, fill=colour)
                     element.set("text-anchor", "middle" if centred else "start")
                     element.set("font-weight", "bold" if bold else "normal")
                     element.text = text
-        return ElementTree.tostring(root, encoding="utf-8") + b"\n"
+        return ElementTree.tostring(root, encoding="unicode").encode(errors="replace") + b"\n"
 
     def to_png(self) -> bytes:
         # Pillow's edges are jagged, so draw larger and shrink. Small pictures stay at twice their
@@ -155,6 +157,6 @@ def _rgba(colour: str, opacity: float) -> tuple[int, ...]:
 
 
 def _brief(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return " ".join(map(_brief, value))
+    if isinstance(value, list):  # of points, of which a large maze has a great many
+        return " ".join([f"{round(x, 2):g} {round(y, 2):g}" for x, y in value])
     return f"{round(value, 2):g}" if isinstance(value, float) else str(value)

@@ -11,7 +11,7 @@ from mazebot_sim.mazes import Maze
 from mazebot_sim.mazes.files import write_whole
 from mazebot_sim.mazes.layout import Cell
 from mazebot_sim.mazes.pieces import Pieces
-from mazebot_tools.options.outputs import check_output
+from mazebot_tools.options.outputs import PICTURE, check_name
 from mazebot_tools.pictures import palette
 from mazebot_tools.pictures.canvas import Canvas, text_width
 from mazebot_tools.pictures.plan import Plan, flood_numbers
@@ -24,11 +24,6 @@ _LEAST_WIDTH = 560
 _TITLE_SIZE, _TEXT_SIZE, _LINE_HEIGHT = 22, 14, 21
 
 Key = list[tuple[str, str]]  # colours, and what each means
-
-
-def check_picture_path(path: str | Path) -> None:
-    """Lets a command refuse a bad name before it starts a long run."""
-    check_output(Path(path), "a picture", WRITERS)
 
 
 def save_picture(
@@ -50,20 +45,22 @@ def save_picture(
     Walls that are not in `found` are pale, and flood `numbers` then follow that map.
     A `trail` changes colour at `fast_from_s`, and with a `profile` it ends in the robot.
     """
-    check_picture_path(path)
+    check_name(Path(path), PICTURE)
     layout = maze.layout
-    longer = max(layout.width, layout.height)
+    left, bottom, right, above = _bounds(maze, trail, route)
+    longer = max(right - left, above - bottom)
     cell_px = max(min(112, 720 // longer), min(28, 2048 // longer))
-    width = max(layout.width * cell_px, _LEAST_WIDTH)
+    width = max((right - left) * cell_px, _LEAST_WIDTH)
     heading = _heading(Path(maze.name).name if title is None else title, caption, width)
     top = _MARGIN + _LINE_HEIGHT * len(heading) + 18
-    canvas = Canvas(width + 2 * _MARGIN, top + layout.height * cell_px, palette.PAPER)
+    canvas = Canvas(width + 2 * _MARGIN, top + (above - bottom) * cell_px, palette.PAPER)
     for row, (text, is_title) in enumerate(heading):
         size, ink = (_TITLE_SIZE, palette.INK) if is_title else (_TEXT_SIZE, palette.FAINT_INK)
         at = _MARGIN, _MARGIN + row * _LINE_HEIGHT + (0 if is_title else 6)
         canvas.text(at, text, size, ink, bold=is_title)
 
-    plan = Plan(canvas, maze, ((canvas.width - layout.width * cell_px) // 2, top), cell_px)
+    west = (canvas.width - (right + left) * cell_px) // 2
+    plan = Plan(canvas, maze, (west, top + (above - layout.height) * cell_px), cell_px)
     steps = flood_numbers(maze, found or maze.map) if numbers else {}
     key = [(palette.START, "start"), (palette.GOAL, "goal")] if steps or cell_px < 28 else []
     plan.floor(steps)
@@ -76,6 +73,18 @@ def save_picture(
         key += _draw_run(RunPainter(plan), trail, fast_from_s, profile)
     _draw_key(canvas, key)
     write_whole(Path(path), WRITERS[Path(path).suffix.lower()](canvas))
+
+
+def _bounds(
+    maze: Maze, trail: Trail | None, route: Sequence[Cell] | None
+) -> tuple[int, int, int, int]:
+    """Left, bottom, right and top, in cells: a robot may leave the maze by a gap."""
+    size = maze.outline.cell_mm
+    cells = [(0, 0), (maze.layout.width - 1, maze.layout.height - 1), *(route or ())]
+    if trail and maze.gaps:
+        cells += [(int(pose[1] // size), int(pose[2] // size)) for pose in trail.poses]
+    xs, ys = zip(*cells, strict=True)
+    return min(xs), min(ys), max(xs) + 1, max(ys) + 1
 
 
 def _heading(title: str, caption: str, width: int) -> list[tuple[str, bool]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mazebot.maze.compass import EAST, NORTH
 from mazebot.maze.flood import Flood
 from mazebot.maze.map import WALL, Map
 from mazebot_sim.mazes import Maze
@@ -28,7 +29,8 @@ class Plan:
         self._layout = maze.layout
         self._corner = corner
         # True to scale where that can be seen.
-        self._wall_px = max(cell_px / 15, min(2.5, cell_px / 4))
+        share = maze.outline.wall_mm / maze.outline.cell_mm or 1 / 15
+        self._wall_px = max(cell_px * share, min(2.5, cell_px / 4))
 
     def at(self, x: float, y: float) -> Point:
         left, top = self._corner
@@ -43,6 +45,8 @@ class Plan:
         self._fill(self._layout.start, palette.START)
         for goal in self.maze.outline.goals:
             self._fill(goal, palette.GOAL)
+        for x, y in self.maze.marks:
+            self.canvas.box(self.at(x + 0.2, y + 0.2), self.at(x + 0.8, y + 0.8), palette.INK, 0.45)
         self._grid(palette.INK, 0.07)
 
     def route(self, cells: Sequence[Cell]) -> None:
@@ -117,7 +121,7 @@ class Plan:
         layout = self._layout
         for x, y in layout.cells():
             is_bare = x and y and colours.keys().isdisjoint(walls_at((x, y)))
-            if is_bare and not layout.is_inside_goal((x, y)):
+            if is_bare and layout.has_post((x, y)):
                 self._bar((x, y), (x, y), palette.FAINT_INK)
         for wall in sorted(layout.unknown):
             (x, y), (x2, y2) = sides_of(wall)
@@ -130,6 +134,16 @@ class Plan:
     def _outer_wall(self) -> None:
         # Round a mat it stands just outside the cells.
         out = self._wall_px / 2 / self.cell_px if self.maze.outline.blocks else 0
-        west, south, east, north = -out, -out, self._layout.width + out, self._layout.height + out
-        corners = [(west, south), (east, south), (east, north), (west, north), (west, south)]
-        self.canvas.line([self.at(*corner) for corner in corners], self._wall_px, palette.WALL)
+        layout = self._layout
+        columns, rows = range(layout.width), range(layout.height)
+        border = [(x, y, NORTH) for x in columns for y in (-1, rows[-1])]
+        border += [(x, y, EAST) for x in (-1, columns[-1]) for y in rows]
+
+        def pushed(post: Post) -> Point:
+            x, y = post
+            east, north = (x == layout.width) - (x == 0), (y == layout.height) - (y == 0)
+            return x + out * east, y + out * north
+
+        for wall in filter(layout.stands, border):
+            ends = [self.at(*pushed(post)) for post in ends_of(wall)]
+            self.canvas.line(ends, self._wall_px, palette.WALL)

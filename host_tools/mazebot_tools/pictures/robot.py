@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from math import cos, dist, radians, sin
-from random import Random
 from typing import Any, Protocol
 
 from mazebot_sim.world.conditions import Conditions
+from mazebot_sim.world.layout import lay_out
 from mazebot_sim.world.ranging import optics_of
-from mazebot_sim.world.scenery import Scenery, lay_out
+from mazebot_sim.world.scenery import Scenery
 from mazebot_sim.world.shape import Shape
 from mazebot_sim.world.trail import Pose
 from mazebot_tools.pictures import palette
@@ -53,7 +53,7 @@ class RunPainter:
     def robots(self, poses: Sequence[Pose], profile: dict[str, Any]) -> None:
         """The robot where it ended and, if there is room, faintly at places along the way."""
         maze = self._plan.maze
-        scenery = Scenery(list(lay_out(maze, Conditions(), Random(0))), self._cell_mm)
+        scenery = Scenery(list(lay_out(maze, Conditions())), self._cell_mm)
         ghosts = self._ghosts(poses) if self._plan.cell_px >= 60 else []
         for pose in [*ghosts, poses[-1]]:
             for mount in profile["range"]:

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from mazebot.maze.compass import EAST, NORTH, direction_to
 from mazebot_sim.mazes import Maze
-from mazebot_sim.mazes.layout import Cell, Post, Wall, ends_of, sides_of, walls_at
+from mazebot_sim.mazes.layout import Cell, Post, Wall, ends_of, walls_at
 from mazebot_sim.mazes.pieces import Pieces
 from mazebot_tools.pictures import palette
 from mazebot_tools.pictures.plan import flood_numbers
@@ -98,19 +98,17 @@ class _Sketch:
             return palette.FLOOR
         return palette.flood_shade(self._numbers[cell] / (self._furthest or 1))
 
-    def _stands(self, wall: Wall) -> bool:
-        inside = any(map(self._layout.contains, sides_of(wall)))
-        return inside and self._layout.is_closed(wall[:2], wall[2])
-
     def _wall(self, wall: Wall, length: int) -> Styled:
-        if not self._stands(wall):
+        if not self._layout.stands(wall):
             return ("." if wall in self._layout.unknown else " ").center(length), "dim"
         symbol = ("-|" if self._plain else "─│")[wall[2]]
         return symbol * length, self._islands.get(ends_of(wall)[0], ("", ""))[1]
 
     def _post(self, post: Post) -> Styled:
         letter, colour = self._islands.get(post, ("o", ""))
+        if not self._layout.has_post(post):
+            return " ", ""
         if self._plain:
             return letter, colour
-        joint = sum(self._stands(wall) << way for way, wall in enumerate(walls_at(post)))
+        joint = sum(self._layout.stands(wall) << way for way, wall in enumerate(walls_at(post)))
         return JOINTS[joint], colour

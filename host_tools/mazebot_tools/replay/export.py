@@ -9,7 +9,7 @@ from mazebot.maze.map import UNKNOWN, WALL, Map
 from mazebot.storage import runlog
 from mazebot_sim.mazes import Maze
 from mazebot_sim.mazes.layout import Layout
-from mazebot_tools.options.outputs import write_table
+from mazebot_tools.options.outputs import check_output, table, write_table
 from mazebot_tools.replay.knowledge import is_block
 from mazebot_tools.replay.log import EVENT_NAMES, Event, Log
 
@@ -18,11 +18,12 @@ _STATES = ("unknown", "open", "wall", "")
 Row = list[float | str | None]
 
 
-def write_csv(log: Log, stem: Path) -> list[Path]:
+def write_csv(log: Log, stem: Path, force: bool = False) -> list[Path]:
     """Write STEM-samples.csv and STEM-events.csv."""
     paths = []
     for name, rows in (("samples", _sample_rows(log)), ("events", _event_rows(log))):
         paths.append(stem.with_name(f"{stem.name}-{name}.csv"))
+        check_output(paths[-1], table("time_s"), (), force)
         write_table(paths[-1], rows)
     return paths
 

@@ -1,14 +1,15 @@
 """Reads the run logs that `mazebot.storage.runlog` writes, on a robot or in the simulator."""
 
 import json
+import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import isfinite
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, Field, FiniteFloat
+from pydantic import AliasChoices, BaseModel, Field, FiniteFloat
 
 from mazebot.maze.map import Map
 from mazebot.maze.outline import Outline
@@ -80,11 +81,14 @@ class SavedOutline(BaseModel):
     goals: list[Cell]
     blocks: bool
     cell_mm: Annotated[int | float, Field(ge=1, le=10_000)]
+    wall_mm: Annotated[int | float, Field(gt=0, le=10_000)] | None = None
+    seeks: str | None = None
+    gaps: list[tuple[int, int, int]] = []
 
 
 class Header(BaseModel):
     outline: SavedOutline
-    robot: Robot
+    robot: Robot = Field(validation_alias=AliasChoices("profile", "robot"))
     solver: str
     end_ms: Ms = Field(ge=0)
     phases: list[Phase]
@@ -93,6 +97,11 @@ class Header(BaseModel):
     event_bytes: int
     late_bytes: int
     late_ms: list[Ms]
+    # Version 1 has none of these.
+    firmware: str | None = None
+    profile: dict[str, Any] | None = None
+    calibration: dict[str, Any] | None = None
+    trace_bytes: int = 0
 
 
 class Sample(NamedTuple):
@@ -136,6 +145,7 @@ class Log:
     events: list[Event]
     samples: list[Sample]
     plots: dict[str, list[tuple[float, float]]]
+    trace: bytes = b""  # pages, which `diagnosis.recording` unpacks
 
     @property
     def duration_s(self) -> float:
@@ -160,6 +170,7 @@ class Log:
         ]
 
 
+_BENIGN = re.compile(r"^The (button|program|solver|link)|Ctrl-C|time limit|Traceback|Error\b")
 _OMISSIONS = {
     "decisions": "the log had no room for more moves and walls",
     "notes": "the log kept only the last targets, route and drawings",
@@ -169,6 +180,12 @@ _OMISSIONS = {
     "points": "drawings with too many points were cut short",
     "charts": f"there were more than {MAX_PLOTS} charts",
 }
+
+
+def went_wrong(log: Log) -> bool:
+    """Did the robot give up? A solver's loop, a program's end and a button are no fault of its."""
+    ending = log.ending
+    return bool(ending and ending.outcome == "stopped" and not _BENIGN.search(ending.reason or ""))
 
 
 def printable(text: str) -> str:
@@ -201,18 +218,20 @@ def _parse(contents: bytes) -> Log:
     text, body = contents.split(b"\n", 1)
     header = Header.model_validate_json(text)
     outline = Outline.from_dict(header.outline.model_dump())
-    slots_at = header.event_bytes + header.late_bytes
+    trace_at = header.event_bytes + header.late_bytes
+    slots_at = trace_at + header.trace_bytes
 
     events, ticks = [], 0
     for head, extra in _entries(body[: header.event_bytes]):
         ticks += head.word if head.kind == runlog.WAIT else head.gap
         if head.kind != runlog.WAIT:
             events.append(_event(ticks * runlog.EVENT_TICK_MS / 1000, head, extra, outline))
-    late = _entries(body[header.event_bytes : slots_at])
+    late = _entries(body[header.event_bytes : trace_at])
     for time_ms, (head, extra) in zip(header.late_ms, late, strict=True):
         events.append(_event(time_ms / 1000, head, extra, outline))
     events.sort(key=lambda event: event.time_s)
-    return Log(header, outline, events, *_slots(body[slots_at:], header, outline))
+    samples, plots = _slots(body[slots_at:], header, outline)
+    return Log(header, outline, events, samples, plots, body[trace_at:slots_at])
 
 
 class _Head(NamedTuple):

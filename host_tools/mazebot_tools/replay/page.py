@@ -12,10 +12,11 @@ from typing import Any, TypeVar
 from mazebot.maze.compass import EAST, NORTH
 from mazebot.maze.map import Map
 from mazebot.storage import runlog
+from mazebot_sim.mazes import Maze
 from mazebot_sim.mazes.files import write_whole
 from mazebot_sim.world.ranging import optics_of
 from mazebot_sim.world.shape import Shape
-from mazebot_tools.options.outputs import check_output
+from mazebot_tools.options.outputs import PAGE, check_name
 from mazebot_tools.replay import rivals
 from mazebot_tools.replay.log import EVENT_NAMES, ON_KNOWN_MAP, Body, Event
 from mazebot_tools.replay.scene import Scene, Truth, scene_of_run
@@ -42,32 +43,33 @@ def write_replay(
     write_page(scene_of_run(run), Path(path), rival and scene_of_run(rival), names)
 
 
-def check_page_path(path: Path) -> None:
-    """`sim --replay run.log` is an easy slip, and must not put a page in place of the log."""
-    check_output(path, "a replay page", (".html", ".htm"))
-
-
 def write_page(
     scene: Scene, path: Path, rival: Scene | None = None, names: tuple[str, str] | None = None
 ) -> None:
-    check_page_path(path)
+    check_name(path, PAGE)
     write_whole(path, render_page(scene, rival, names).encode("utf-8", "replace"))
 
 
 def render_page(
-    scene: Scene, rival: Scene | None = None, names: tuple[str, str] | None = None
+    scene: Scene,
+    rival: Scene | None = None,
+    names: tuple[str, str] | None = None,
+    live: bool = False,
 ) -> str:
+    """A `live` page keeps fetching its data from the server that sent it."""
     web = files("mazebot_tools.replay") / "web"
     shown = page_data(scene)
     if rival:
         rivals.check_same_maze(scene, rival)
         shown = rivals.together(shown, page_data(rival), names or rivals.names_for(scene, rival))
     data = json.dumps(shown, separators=(",", ":"), allow_nan=False)
+    scripts = (*SCRIPTS, "live.js") if live else SCRIPTS
     parts = {
         "title": html.escape(scene.title),
         "style": (web / "page.css").read_text("utf-8"),
         "data": data.replace("<", "\\u003c"),  # so that no name can end the script element
-        "script": "\n".join((web / name).read_text("utf-8") for name in SCRIPTS),
+        "script": "\n".join((web / name).read_text("utf-8") for name in scripts),
+        "connect": "; connect-src 'self'" if live else "",
     }
     template = (web / "page.html").read_text("utf-8")
     return re.sub(r"\{\{(\w+)\}\}", lambda slot: parts[slot[1]], template)
@@ -85,6 +87,9 @@ def page_data(scene: Scene) -> dict[str, Any]:
         "reason": scene.reason,
         "remarks": log.omissions() + _thinning(scene),
         "duration": scene.duration_s,
+        "origin": scene.origin,
+        "log_end": log.duration_s,
+        "setbacks": _setbacks(scene),
         "outline": log.outline.to_dict() | {"wall_mm": log.outline.wall_mm},
         "robot": header.robot.body.model_dump()
         | {"name": header.robot.name, "outline": _outline(header.robot.body)},
@@ -111,8 +116,20 @@ def page_data(scene: Scene) -> dict[str, Any]:
         "handling": _handling(scene),
         "plots": [[name, _thin(points)] for name, points in log.plots.items()],
         "truth": _truth(scene, scene.truth) if scene.truth else None,
+        "maze": _maze(scene.maze) if scene.maze else None,
+        "causes": [list(cause) for cause in scene.causes],
         "rival": None,
     }
+
+
+def _setbacks(scene: Scene) -> list[list[Any]]:
+    """The fast runs that were lost before the last began: when, and why."""
+    races = [phase for phase in scene.log.header.phases if phase.name == runlog.FAST_RUN]
+    return [
+        [(race.end_ms or race.ms) / 1000, race.reason or ""]
+        for race in races[:-1]
+        if race.outcome not in ("goal", None)
+    ]
 
 
 def _events(scene: Scene) -> Iterator[list[Any]]:
@@ -150,12 +167,13 @@ def _walls(known: Map) -> str:
     )
 
 
+def _maze(maze: Maze) -> dict[str, Any]:
+    cells = [(x, y) for y in range(maze.outline.height) for x in range(maze.outline.width)]
+    return {"walls": _walls(maze.map), "blocks": [cell for cell in cells if maze.is_block(*cell)]}
+
+
 def _truth(scene: Scene, truth: Truth) -> dict[str, Any]:
-    outline = scene.log.outline
-    cells = [(x, y) for y in range(outline.height) for x in range(outline.width)]
-    return {
-        "walls": _walls(truth.maze.map),
-        "blocks": [cell for cell in cells if truth.maze.is_block(*cell)],
+    return _maze(truth.maze) | {
         "poses": _poses(truth.track),
         "contacts": [[round(time_s, 3), round(x), round(y)] for time_s, x, y in truth.contacts],
         "error": [

@@ -7,10 +7,14 @@ from mazebot_tools.replay.scene import Scene
 
 Data = dict[str, Any]
 
-_SERIES = ("stages", "known_only", "events", "believed", "samples", "steps", "arrivals", "races")
+_SERIES = (
+    *("stages", "known_only", "events", "believed", "samples", "steps", "arrivals", "races"),
+    *("setbacks", "visits", "causes"),
+)
 _RIVAL_KEYS = (
     *("name", "outcome", "verdict", "duration", "robot", "visits", "believed", "samples"),
-    *("steps", "arrivals", "races", "gate_time_s", "handling", "truth"),
+    *("steps", "arrivals", "races", "gate_time_s", "handling", "truth", "reason", "log_end"),
+    *("setbacks", "causes"),
 )
 
 
@@ -50,7 +54,7 @@ def together(first: Data, second: Data, names: tuple[str, str]) -> Data:
                 f"So that the fast runs set off together, {early['name']} is shown waiting "
                 f"{wait_s:.1f} s longer before its own."
             )
-    first["remarks"].append(f"The map, the beams and the counts are those of {names[0]}.")
+    first["remarks"].append(f"The map, the beams and the moves are those of {names[0]}.")
     first["rival"] = {key: second[key] for key in _RIVAL_KEYS}
     first["duration"] = max(first["duration"], second["duration"])
     return first
@@ -65,10 +69,10 @@ def _delay(data: Data, from_s: float, by_s: float) -> None:
         standing = [index for index, pose in enumerate(poses) if pose[0] < from_s][-1:]
         for index in standing:
             poses.insert(index + 1, [from_s, *poses[index][1:]])
-    series = [data[key] for key in (*_SERIES, "visits")] + [rows for _, rows in data["plots"]]
+    series = [data[key] for key in _SERIES] + [rows for _, rows in data["plots"]]
     series += [truth[key] for key in ("poses", "contacts", "error") if truth]
     for rows in (*series, data["handling"]["rows"]):
         rows[:] = [[later(row[0]), *row[1:]] for row in rows]
     for visit in data["visits"]:
         visit[-1] = later(visit[-1])
-    data["duration"] = later(data["duration"])
+    data["duration"], data["log_end"] = later(data["duration"]), later(data["log_end"])

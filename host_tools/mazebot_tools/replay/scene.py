@@ -13,7 +13,8 @@ from mazebot_sim.errors import InputError
 from mazebot_sim.mazes import Maze
 from mazebot_sim.mms.canvas import Stroke
 from mazebot_sim.world.tyres import Effort
-from mazebot_tools.replay.log import Log, Phase, read_log
+from mazebot_tools.replay.cropping import cropped, on_open_floor
+from mazebot_tools.replay.log import Cell, Log, Phase, read_log
 from mazebot_tools.replay.track import Pose, Track, believed_track
 
 _VERDICTS = {
@@ -48,6 +49,9 @@ class Scene:
     truth: Truth | None = None
     seed: str = ""  # as in "seed 3"
     paint: Sequence[Stroke] = ()  # by an mms program
+    origin: Cell = (0, 0)  # where the true maze's cell (0, 0) is shown, if it lies on open floor
+    maze: Maze | None = None  # the true walls, for a log that comes with no other truth
+    causes: Sequence[tuple[float, str, str]] = ()  # when each showed, its name and its text
 
     @property
     def duration_s(self) -> float:
@@ -64,16 +68,34 @@ class Scene:
 
 
 def scene_of_log(log: Log, title: str) -> Scene:
-    log = _with_a_map(log)
+    log = _with_a_map(cropped(log))
     ending = log.ending or Phase(name=runlog.SEARCH, ms=0)
     return Scene(title, log, believed_track(log), ending.outcome, ending.reason)
+
+
+def scene_in_maze(
+    log: Log, maze: Maze, poses: Sequence[Pose], contacts: Sequence[tuple[float, float, float]]
+) -> Scene:
+    """With the truth, whose places are measured from the corner of `maze`."""
+    log = _with_a_map(cropped(log, maze))
+    shown, ending = on_open_floor(maze, log.outline), log.ending or Phase(name=runlog.SEARCH, ms=0)
+    (x, y), (own_x, own_y) = shown.outline.start, maze.outline.start
+    origin = x - own_x, y - own_y
+    east, north = (cells * maze.outline.cell_mm for cells in origin)
+    truth = Truth(
+        shown,
+        Track([Pose(time_s, x + east, y + north, heading) for time_s, x, y, heading in poses]),
+        [(time_s, x + east, y + north) for time_s, x, y in contacts],
+    )
+    believed = believed_track(log)
+    return Scene(maze.name, log, believed, ending.outcome, ending.reason, truth, origin=origin)
 
 
 def scene_of_run(run: Any) -> Scene:
     """`run` is what `mazebot_sim.simulate` returns."""
     if not run.log:
         raise InputError(f"This run left no log to play. {run.reason or ''}".strip())
-    log, began_s = _with_a_map(read_log(run.log)), run.log_began_s
+    log, began_s = read_log(run.log), run.log_began_s
     whole = Track(
         [Pose(time_s - began_s, x, y, heading) for time_s, x, y, heading in run.trail.poses]
     )
@@ -84,22 +106,23 @@ def scene_of_run(run: Any) -> Scene:
     moving_s = [after.time_s for before, after in pairwise(whole.poses) if before[1:] != after[1:]]
     end_s = round(max(log.duration_s, *moving_s[-1:], *(at_s for at_s, _, _ in contacts), 0), 3)
     during = [pose for pose in whole.poses if 0 < pose.time_s < end_s]
+    scene = scene_in_maze(log, run.maze, [whole.at(0), *during, whole.at(end_s)], contacts)
     tyres = run.trail.tyres
-    truth = Truth(
-        run.maze,
-        Track([whole.at(0), *during, whole.at(end_s)]),
-        contacts,
-        [
-            effort._replace(time_s=effort.time_s - began_s)
-            for effort in (tyres.efforts() if tyres else ())
-            if effort.time_s >= began_s
-        ],
-        run.fast_time_s,
-        run.gate_time_s,
+    efforts = [
+        effort._replace(time_s=effort.time_s - began_s)
+        for effort in (tyres.efforts() if tyres else ())
+        if effort.time_s >= began_s
+    ]
+    times = {"fast_time_s": run.fast_time_s, "gate_time_s": run.gate_time_s}
+    return replace(
+        scene,
+        title=Path(run.maze.name).name,
+        outcome=run.outcome,
+        reason=run.reason,
+        truth=scene.truth and replace(scene.truth, efforts=efforts, **times),
+        seed=f"seed {run.seed}",
+        paint=getattr(run, "paint", ()),
     )
-    title, seed = Path(run.maze.name).name, f"seed {run.seed}"
-    paint = getattr(run, "paint", ())
-    return Scene(title, log, believed_track(log), run.outcome, run.reason, truth, seed, paint)
 
 
 def _with_a_map(log: Log) -> Log:

@@ -3,11 +3,13 @@
 import ast
 from typing import Any
 
+from mazebot.cells import __all__ as CALLS
+
 Block = dict[str, Any]  # as Blockly saves one
 
 
 def blocks_of(source: str) -> Block:
-    """Only as much Python as the tasks' own programs use."""
+    """Only as much Python as a task's starting program needs."""
     statements = [each for each in ast.parse(source).body if not isinstance(each, ast.ImportFrom)]
     start = {"type": "start", "x": 24, "y": 36}
     if first := _stack(statements):
@@ -27,12 +29,13 @@ def _block(node: ast.AST) -> Block:
     match node:
         case ast.Expr(call):
             return _block(call)
-        case ast.Call(ast.Name("forward"), arguments):
-            cells = ast.literal_eval(arguments[0]) if arguments else 1
+        case ast.Call(ast.Name("forward"), [], []):
+            return {"type": "move", "fields": {"CELLS": 1}}
+        case ast.Call(ast.Name("forward"), [ast.Constant(int(cells))]):
             return {"type": "move", "fields": {"CELLS": cells}}
         case ast.Call(ast.Name("at_goal")):
             return {"type": "at_goal"}
-        case ast.Call(ast.Name(name)) if name.startswith(("turn_", "wall_")):
+        case ast.Call(ast.Name(name)) if name in CALLS and name.startswith(("turn_", "wall_")):
             kind, side = name.split("_")
             return {"type": kind, "fields": {"SIDE": side}}
         case ast.UnaryOp(ast.Not(), test):

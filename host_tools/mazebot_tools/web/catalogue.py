@@ -5,23 +5,23 @@ import re
 from types import ModuleType
 from typing import Any
 
-from markdown_it import MarkdownIt
-
 from mazebot import cells, lesson
 from mazebot.maze.outline import MAT_CELL_MM
 from mazebot_sim.errors import InputError
 from mazebot_sim.mazes import BUILT_IN, parse_maze
 from mazebot_sim.profiles import built_in_names, check_fit, load_profile
+from mazebot_tools.classroom.hidden import maze_called
+from mazebot_tools.classroom.page_mazes import describe_maze
 from mazebot_tools.classroom.recording import still_scene
-from mazebot_tools.classroom.service import describe_maze
-from mazebot_tools.classroom.tasks import PLAYGROUND, TASK_MAZES, TASKS, Task, maze_called
+from mazebot_tools.classroom.service import describe_task
+from mazebot_tools.classroom.tasks import PLAYGROUND, TASK_MAZES, TASKS
 from mazebot_tools.replay.page import page_data, render_page
-from mazebot_tools.web.blocks import blocks_of
 
 WORLDS = {
     "ideal": "No errors at all",
     "typical": "The small errors of a well-built robot",
     "rough": "A robot just built, and not yet tuned",
+    "home": "Sticky motors, and boxes of all colours set askew",
     "wild": "Odd motors, odd floors and dark walls",
 }
 DATA_SLOT = "{{data}}"
@@ -30,8 +30,9 @@ DATA_SLOT = "{{data}}"
 def catalogue() -> dict[str, Any]:
     mazes = [maze_called(name) for name in (*BUILT_IN, *TASK_MAZES)]
     return {
-        "tasks": [_task(task) for task in (*TASKS.values(), PLAYGROUND)],
+        "tasks": [describe_task(task) for task in (*TASKS.values(), PLAYGROUND)],
         "mazes": [describe_maze(maze) for maze in mazes],
+        "namedMazes": BUILT_IN,
         "stills": {
             maze.name: [page_data(still_scene(maze, known)) for known in (False, True)]
             for maze in mazes
@@ -40,20 +41,6 @@ def catalogue() -> dict[str, Any]:
         "worlds": WORLDS,
         "calls": {"cells": _calls(cells), "lesson": _calls(lesson)},
         "replay": _empty_replay(),
-    }
-
-
-def _task(task: Task) -> dict[str, Any]:
-    title, _, text = task.text.partition("\n")
-    return {
-        "name": task.name,
-        "title": title.removeprefix("# "),
-        "track": task.track,
-        "html": MarkdownIt().render(text),
-        "python": task.start,
-        "blocks": blocks_of(task.start) if task.track in ("Blocks", PLAYGROUND.track) else None,
-        "mazes": [trial.maze for trial in task.trials],
-        "knownMap": task.known_map,
     }
 
 

@@ -3,15 +3,24 @@
 import base64
 from typing import Any
 
-from mazebot_sim.levels.image import library_files, startup_files
+from mazebot.storage.store import WAS_RESET
+from mazebot_sim.levels.image import KEYSTONE, library_files, startup_files
 from mazebot_sim.paths import FIRMWARE_PACKAGE
 from mazebot_sim.profiles.processors import PROCESSORS
 from mazebot_sim.programs.surroundings import REFUSE_INPUT
 from mazebot_sim.running.parallel import in_parallel
-from mazebot_tools.commands.run import LET_A_LESSON_FINISH
+from mazebot_tools.commands.run import RUN, STARTING
 from mazebot_tools.install.identity import QUESTION
-from mazebot_tools.install.sync import BUILT, FACTORY_BOOT, MANIFEST, MANIFEST_VERSION
+from mazebot_tools.install.sync import (
+    BUILT,
+    FACTORY_BOOT,
+    MANIFEST,
+    MANIFEST_VERSION,
+    REMOVE_EMPTY_FOLDERS,
+    TIE_CALIBRATION,
+)
 from mazebot_tools.link.files import HELPERS, digest_of
+from mazebot_tools.replay import receiver
 
 ANY = "any"  # bytecode alone, for any other processor, such as the virtual robot's
 
@@ -28,14 +37,18 @@ def firmware() -> dict[str, Any]:
         "startup": _digests(startup),
         "contents": {digest_of(data): base64.b64encode(data).decode() for data in everything},
         "manifest": {"path": MANIFEST, "version": MANIFEST_VERSION},
+        "keystone": KEYSTONE,
         "builtSuffixes": BUILT,
         "factoryBoot": FACTORY_BOOT.decode(),
+        "restart": {"sign": STARTING.pattern, "words": WAS_RESET},
         "code": {
             "helpers": HELPERS,
+            "tieCalibration": TIE_CALIBRATION,
+            "removeEmptyFolders": REMOVE_EMPTY_FOLDERS,
             "identity": QUESTION,
             "stopMotors": f"{stop}\nstop_motors()",
-            "beforeProgram": REFUSE_INPUT,
-            "afterProgram": LET_A_LESSON_FINISH,
+            "beforeProgram": f"{REFUSE_INPUT}\n{receiver.START}",
+            "runProgram": RUN,
         },
     }
 

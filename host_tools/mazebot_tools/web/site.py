@@ -4,24 +4,19 @@ import base64
 import gzip
 import hashlib
 import json
-import os
 import re
 import shutil
 import zipfile
-from collections.abc import Iterator
 from pathlib import Path
 
-import mazebot_sim
-import mazebot_tools
 from mazebot_sim.errors import InputError
-from mazebot_sim.paths import BOARDS, FIRMWARE, FIRMWARE_PACKAGE
 from mazebot_tools.web import tools
 from mazebot_tools.web.catalogue import catalogue
 from mazebot_tools.web.firmware import firmware
 from mazebot_tools.web.licences import licences
+from mazebot_tools.web.python_files import PYODIDE_FILES, python_files, sources
 from mazebot_tools.web.tools import PAGE
 
-PYODIDE_FILES = ("pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 BUNDLES = {
     "page": "main.ts",
     "style": "style.css",
@@ -29,27 +24,19 @@ BUNDLES = {
     "worker": "workers/python.ts",
     "sandbox": "python/sandbox.ts",
     "embed": "stage/embed.ts",
+    "live": "robot/live-frame.ts",
 }
-# Of our Python, what a browser has no use for, and what a pupil should not find.
-NOT_FOR_THE_BROWSER = re.compile(
-    r"mazebot_tools/(advice|bench|classroom/answers|commands|link|pictures|web)/"
-    r"|mazebot_sim/levels/(chip|pins|shrink|virtual/(?!finder|__init__))"
-    r"|mazebot/(drivers|modes/doctor)/"
-    r"|pydantic/v1/|\.dist-info/|\.pyi$"
-)
+IN_FRAMES = ("sandbox", "embed", "live")  # each runs in a frame that may fetch nothing
 PACKED = ".packed"  # gzip, under a name that no server takes as a cue to unpack it
-SITES_KEPT = 3
 
 
 def built_site() -> Path:
     """In the cache. It is built again only when a source has changed."""
     recipe = hashlib.sha256()
-    for name, path in _sources():
+    for name, path in sources():
         recipe.update(name.encode() + path.read_bytes())
     site = tools.cached("site", recipe.digest(), _build)
-    os.utime(site)
-    for old in sorted(tools.CACHE.glob("site-*"), key=os.path.getmtime)[:-SITES_KEPT]:
-        shutil.rmtree(old, ignore_errors=True)
+    tools.keep_newest(site)
     return site
 
 
@@ -75,7 +62,7 @@ def _build(site: Path) -> None:
         shutil.copy(modules / "pyodide" / name, python)
     lock = json.loads((modules / "pyodide" / "pyodide-lock.json").read_bytes())
     _write_json(python / "pyodide-lock.json", lock | {"packages": {}})
-    _pack_python(python / "mazebot.zip", wheels)
+    _pack_python(python / "mazebot.zip")
     script = PAGE.with_name("precompile.py")
     pyodide = modules / "pyodide" / "pyodide.mjs"
     tools.run("Compiling Python", tools.node(), PAGE / "precompile.mjs", pyodide, script, python)
@@ -88,13 +75,13 @@ def _build(site: Path) -> None:
 
     listed = catalogue()
     listed["downloads"] = {path.name: _squeeze(path) for path in sorted(python.iterdir())}
-    for name in ("sandbox", "embed"):  # each runs in a frame that may fetch nothing
+    for name in IN_FRAMES:
         listed[name] = (site / f"{name}.js").read_text("utf-8")
         (site / f"{name}.js").unlink()
     _write_json(site / "catalogue.json", listed)
 
     inline = re.findall(r"(?s)<script>(.*?)</script>", listed["replay"])
-    hashes = " ".join(map(_csp_hash, [*inline, listed["sandbox"], listed["embed"]]))
+    hashes = " ".join(map(_csp_hash, [*inline, *(listed[name] for name in IN_FRAMES)]))
     index = (PAGE / "src" / "index.html").read_text("utf-8").replace("{{hashes}}", hashes)
     (site / "index.html").write_text(index, "utf-8")
     _list_files_for_offline_use(site)
@@ -111,33 +98,10 @@ def _bundle(modules: Path, site: Path) -> None:
     )
 
 
-def _pack_python(path: Path, wheels: list[Path]) -> None:
-    """Laid out as an installed mazebot is."""
-    files = {name: source.read_bytes() for name, source in _sources()}
-    for wheel_path in wheels:
-        with zipfile.ZipFile(wheel_path) as wheel:
-            files |= {name: wheel.read(name) for name in wheel.namelist()}
+def _pack_python(path: Path) -> None:
     with zipfile.ZipFile(path, "w") as archive:
-        for name, data in files.items():
-            if not NOT_FOR_THE_BROWSER.search(name):
-                archive.writestr(zipfile.ZipInfo(name), data)
-
-
-def _sources() -> Iterator[tuple[str, Path]]:
-    folders = {
-        "mazebot": FIRMWARE_PACKAGE,
-        "mazebot_sim": Path(mazebot_sim.__file__).parent,
-        "mazebot_tools": Path(mazebot_tools.__file__).parent,
-        "mazebot_data/boards": BOARDS,
-        "mazebot_data/firmware/demos": FIRMWARE / "demos",
-    }
-    for name, folder in folders.items():
-        for path in sorted(folder.rglob("*")):
-            within = path.relative_to(folder)
-            if path.is_file() and not {"__pycache__", "node_modules"} & set(within.parts):
-                yield f"{name}/{within.as_posix()}", path
-    for name in ("boot.py", "main.py"):
-        yield f"mazebot_data/firmware/{name}", FIRMWARE / name
+        for name, data in python_files().items():
+            archive.writestr(zipfile.ZipInfo(name), data)
 
 
 def _list_files_for_offline_use(site: Path) -> None:

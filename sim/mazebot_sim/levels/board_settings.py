@@ -21,7 +21,7 @@ def architecture_of(mpy: int) -> str | None:
 
 
 def settings_files(profile: dict, outline: Outline) -> dict[str, bytes]:
-    if max(outline.width, outline.height) > LONGEST_SIDE:
+    if max(outline.width, outline.height) > LONGEST_SIDE and not outline.seeks:
         raise InputError(
             f"The maze is {outline.width} x {outline.height} cells, and a board has memory for "
             f"{LONGEST_SIDE} x {LONGEST_SIDE} at most."

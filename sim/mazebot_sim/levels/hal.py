@@ -8,6 +8,7 @@ from functools import partial
 from mazebot import hal
 from mazebot_sim.levels import hal_pin_parts
 from mazebot_sim.profiles.parts import REFLECTIVE, SONAR, has_slotted_discs
+from mazebot_sim.profiles.processors import PROCESSORS
 from mazebot_sim.world.processor import CALL_S, I2C_BYTE_S, TICKS_PERIOD, Processor
 from mazebot_sim.world.ranging import optics_of
 
@@ -36,7 +37,10 @@ class Motor(Part):
 
 
 class Encoder(Part):
-    max_counts_per_s = 1_000_000
+    def __init__(self, processor: Processor, index: int) -> None:
+        super().__init__(processor, index)
+        in_hardware = PROCESSORS[self._world.profile["chip"]].counts_in_hardware
+        self.max_counts_per_s = 1_000_000 if in_hardware else 800  # as the real drivers say
 
     def count(self) -> int:
         count = self._world.counts(self._index)
@@ -94,6 +98,13 @@ class Battery(Part):
         return round(self._world.battery_volts(), 2)
 
 
+class Floor(Part):
+    def reflectance(self) -> float:
+        self._processor.spend(5 * CALL_S)
+        assert self._world.pin_parts.floor
+        return self._world.pin_parts.floor.reflectance()
+
+
 class Clock(Part):
     def ticks_us(self) -> int:
         return self._processor.ticks_us()
@@ -124,6 +135,7 @@ class SimulatedHardware:
         self.button: hal.Button | None = Button(processor) if profile["button"] else None
         self.led: hal.Led | None = Led(processor) if profile["led"] else None
         self.battery: hal.Battery | None = Battery(processor) if profile["battery"] else None
+        self.floor: hal.Floor | None = Floor(processor) if profile.get("floor") else None
         self.clock: hal.Clock = Clock(processor)
         self.files = files
 

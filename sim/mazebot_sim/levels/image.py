@@ -1,32 +1,29 @@
 """The files that make a board a robot. `mazebot deploy` and the simulator copy the same ones."""
 
-import os
 import re
 import subprocess
+import sys
 import tempfile
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from hashlib import sha256
-from importlib.metadata import version
 from modulefinder import ModuleFinder
 from pathlib import Path
-from zipfile import BadZipFile, ZipFile
 
 import mpy_cross
-from platformdirs import user_cache_path
 
 from mazebot_sim.errors import InputError
 from mazebot_sim.levels.board_settings import architecture_of as architecture_of
 from mazebot_sim.levels.board_settings import settings_files as settings_files
-from mazebot_sim.levels.shrink import board_path, shrink
 from mazebot_sim.paths import FIRMWARE, FIRMWARE_PACKAGE
 
 LONGEST_PROGRAM_BYTES = 200_000  # more than a board has memory to compile
-CACHE = user_cache_path("mazebot") / "library"
-BUILDS_KEPT = 20
+PACKAGE = "/lib/mazebot"
 STARTUP_FILES = ("/boot.py", "/main.py")
 CAPTURE = {"stderr": subprocess.PIPE, "encoding": "utf-8", "errors": "replace"}
-SIGNED_KERNELS = ("mazebot/control/wheels.py", "mazebot/sensing/kalman.py")
+# No program gets a robot without this module. It is copied last, so that a deploy that was cut
+# short leaves a robot that refuses to start, and not one that runs half of each version.
+KEYSTONE = "/lib/mazebot/board.mpy"
 MACHINE_CODE_DECORATOR = re.compile(r"^ *@micropython\.(viper|native)$", re.MULTILINE)
 
 
@@ -43,26 +40,42 @@ def library_sources() -> dict[str, Path]:
 
 @cache
 def library_files(architecture: str | None) -> dict[str, bytes]:
-    sources = {
-        name: _for_architecture(path.read_text("utf-8"), name, architecture)
-        for name, path in library_sources().items()
-    }
-    tools = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("shrink/*.py"))]
-    recipe = (sources, tools, Path(__file__).read_bytes(), version("mpy-cross"))
-    kept = CACHE / f"{architecture}-{sha256(repr(recipe).encode()).hexdigest()[:16]}.zip"
-    with suppress(OSError, BadZipFile), ZipFile(kept) as archive:
-        return {path: archive.read(path) for path in archive.namelist()}
-
-    # A traceback names the compiled file: the board holds that name already, for `__file__`.
-    files = shrink(sources, lambda text, name: _compile(text, board_path(name), name, architecture))
-    with suppress(OSError):  # the cache only saves a few seconds
-        CACHE.mkdir(parents=True, exist_ok=True)
-        for old in sorted(CACHE.glob("*.zip"), key=os.path.getmtime)[:-BUILDS_KEPT]:
-            old.unlink()
-        with ZipFile(kept, "w") as archive:
-            for path, data in files.items():
-                archive.writestr(path, data)
+    """What mpy-cross makes of each module, by its path on the board, in the order of copying."""
+    sources = library_sources()
+    with ThreadPoolExecutor() as pool:
+        made = pool.map(lambda name: compile_module(sources[name], name, architecture), sources)
+    files = {f"/lib/{name[:-3]}.mpy": data for name, data in zip(sources, made, strict=True)}
+    files[KEYSTONE] = files.pop(KEYSTONE)
     return files
+
+
+def firmware_digest() -> str:
+    """What boards/manifest.py writes into an image that it builds from these sources."""
+    digest = sha256()
+    for path in sorted(FIRMWARE_PACKAGE.rglob("*.py"), key=Path.as_posix):
+        name = path.relative_to(FIRMWARE_PACKAGE).as_posix()
+        digest.update(name.encode() + path.read_text("utf-8").encode())
+    return digest.hexdigest()
+
+
+def beside_image(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Those of these files that a board needs when the firmware is frozen into its MicroPython."""
+    return {path: data for path, data in files.items() if not path.startswith(PACKAGE + "/")}
+
+
+@cache
+def signed_kernels() -> list[str]:
+    """The modules whose machine code is wrong on a 64-bit PC, though right on a board.
+
+    There, viper reads a negative 32-bit number as a huge one. The maze's kernels store none.
+    """
+    return [
+        name
+        for name, path in library_sources().items()
+        if not name.startswith("mazebot/maze/")
+        and "ptr32" in (source := path.read_text("utf-8"))
+        and MACHINE_CODE_DECORATOR.search(source)
+    ]
 
 
 def startup_files() -> dict[str, bytes]:
@@ -93,6 +106,12 @@ def neighbours_of(program: Path) -> dict[str, bytes]:
     except (SyntaxError, ValueError):
         return {}  # running it will say what is wrong, and where
     del finder.modules["__main__"]
+    if "API" in finder.badmodules and (folder / "API.py").is_file():
+        print(
+            "Your API.py speaks only to mms, so on a board mazebot's replaces it. "
+            "Move anything that you added to it into another file.",
+            file=sys.stderr,
+        )
     files = [vars(module)["__file__"] or "" for module in finder.modules.values()]
     return {
         "/" + Path(file).relative_to(folder).as_posix(): read_program(Path(file)).encode()
@@ -103,18 +122,9 @@ def neighbours_of(program: Path) -> dict[str, bytes]:
 
 def compile_module(path: Path, name: str, architecture: str | None) -> bytes:
     """`name` is what tracebacks will call the file."""
-    source = _for_architecture(path.read_text("utf-8-sig"), name, architecture)
-    return _compile(source, name, path, architecture)
-
-
-def _for_architecture(source: str, name: str, architecture: str | None) -> str:
-    # On a 64-bit PC, viper reads a negative 32-bit number as a huge one. A board does not.
-    if architecture is None or (architecture == "x64" and name in SIGNED_KERNELS):
-        return MACHINE_CODE_DECORATOR.sub("", source)  # they then run as they do on CPython
-    return source
-
-
-def _compile(source: str, name: str, path: Path | str, architecture: str | None) -> bytes:
+    source = path.read_text("utf-8-sig")
+    if architecture is None or (architecture == "x64" and name in signed_kernels()):
+        source = MACHINE_CODE_DECORATOR.sub("", source)  # they then run as they do on CPython
     with tempfile.TemporaryDirectory() as folder:
         given, made = Path(folder, "module.py"), Path(folder, "module.mpy")
         given.write_text(source, "utf-8")

@@ -16,7 +16,10 @@ _AT_GOAL, _NOT_KNOWN = 4, 5  # in place of a direction
 
 
 class LazyFlood(Flood):
-    """For a map that only gains walls, and a solver that only asks `downhill`, in one order."""
+    """For a map that only gains walls, and a solver that only asks `downhill`.
+
+    A cell keeps the way that was first found for it, whatever order is asked for later.
+    """
 
     def __init__(self, known: Map) -> None:
         super().__init__(known, known.outline.goals)

@@ -1,40 +1,52 @@
 """The real firmware, set up on a simulated robot."""
 
-from __future__ import annotations  # the HAL's classes exist only for type checkers
+from __future__ import annotations  # the pins level is imported only when it is used
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
+from typing import TYPE_CHECKING
 
-from mazebot import hal
 from mazebot.robot import Robot
 from mazebot_sim.levels.flash import Flash
 from mazebot_sim.levels.hal import SimulatedHardware
 from mazebot_sim.world import World
 from mazebot_sim.world.processor import Processor
 
-LOG_BYTES = 400_000  # a PC has room for every sample
+if TYPE_CHECKING:
+    from mazebot_sim.levels.pins import Board
+
+LOG_BYTES = 2_000_000  # a PC has room for every sample
 
 
 @contextmanager
 def robot_in(
-    world: World, level: str = "hal", stored: dict[str, bytes] | None = None
+    world: World,
+    level: str = "hal",
+    stored: dict[str, bytes] | None = None,
+    board: Board | None = None,
 ) -> Iterator[Robot]:
-    """`stored` is the robot's flash, by file name. It is changed in place."""
-    processor = Processor(world)
+    """`stored` is the robot's flash, by file name. It is changed in place.
+
+    `board` is one from `board_for`, for a caller that uses its pins too.
+    """
+    board = board or board_for(world, level)
+    processor = board.core.processor if board else Processor(world)
+    files = Flash(processor, stored)
     with (
-        _hardware(processor, level, Flash(processor, stored)) as hardware,
-        Robot(hardware, world.profile, world.maze.outline) as robot,
+        closing(board.hardware(files=files))
+        if board
+        else nullcontext(SimulatedHardware(processor, files)) as hardware,
+        Robot(hardware, world.profile, world.maze.told) as robot,
     ):
         robot.log_bytes = LOG_BYTES
+        vars(hardware.clock)["floats_are_free"] = processor.has_image  # a board finds out itself
         yield robot
 
 
-@contextmanager
-def _hardware(processor: Processor, level: str, files: hal.Files) -> Iterator[hal.Hardware]:
+def board_for(world: World, level: str) -> Board | None:
+    """The stand-in for MicroPython's modules, which the HAL level does without."""
     if level == "hal":
-        yield SimulatedHardware(processor, files)
-        return
-    from mazebot_sim.levels.pins import real_hardware
+        return None
+    from mazebot_sim.levels.pins import Board
 
-    with real_hardware(processor, files) as hardware:
-        yield hardware
+    return Board(Processor(world), world.profile)

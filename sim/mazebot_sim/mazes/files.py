@@ -3,18 +3,21 @@
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
-from mazebot.maze.compass import LETTERS, NAMES
+from mazebot.maze.compass import LETTERS
+from mazebot.maze.outline import usual_wall_mm
 from mazebot_sim.errors import InputError
-from mazebot_sim.mazes.formats import binary, blocks, drawing, num
-from mazebot_sim.mazes.formats.pitch import pitch_line
-from mazebot_sim.mazes.formats.text import LIMIT, FormatError
+from mazebot_sim.mazes.formats import binary, blocks, drawing, num, pixels
+from mazebot_sim.mazes.formats.literals import find_literals
+from mazebot_sim.mazes.formats.settings import setting_lines
+from mazebot_sim.mazes.formats.text import LIMIT, FormatError, decode
 from mazebot_sim.mazes.kinds import as_blocks, as_thin_walls
-from mazebot_sim.mazes.layout import MAX_SIDE, Cell, Layout
-from mazebot_sim.mazes.maze import Maze, first_open_way
-from mazebot_sim.mazes.reading import MAX_BYTES, Choices, read_layout
+from mazebot_sim.mazes.layout import MAX_SIDE, Cell, Layout, Seeks, direction_named
+from mazebot_sim.mazes.maze import Maze, usual_facing
+from mazebot_sim.mazes.reading import MAX_BYTES, Choices, read_draft, read_layout
 
 Format = Literal["blocks", "drawing", "num", "binary"]
 
@@ -38,6 +41,9 @@ def load_maze(
     facing: int | str | None = None,
     *,
     cell_mm: float | None = None,
+    wall_mm: float | None = None,
+    posts: bool | None = None,
+    seeks: Seeks | None = None,
     walls: str | None = None,
     index: int | None = None,
 ) -> Maze:
@@ -54,7 +60,19 @@ def load_maze(
         ) from None
     except OSError as error:
         raise InputError(f"{name}: cannot read it: {error.strerror}") from None
-    return parse_maze(data, name, start, goals, facing, cell_mm=cell_mm, walls=walls, index=index)
+    return parse_maze(
+        data,
+        name,
+        start,
+        goals,
+        facing,
+        cell_mm=cell_mm,
+        wall_mm=wall_mm,
+        posts=posts,
+        seeks=seeks,
+        walls=walls,
+        index=index,
+    )
 
 
 def parse_maze(
@@ -65,18 +83,25 @@ def parse_maze(
     facing: int | str | None = None,
     *,
     cell_mm: float | None = None,
+    wall_mm: float | None = None,
+    posts: bool | None = None,
+    seeks: Seeks | None = None,
     walls: str | None = None,
     index: int | None = None,
 ) -> Maze:
     """Like `load_maze`, given what the file would hold."""
     if walls == "":
         raise InputError("--walls takes the symbols that are walls, as in --walls '#T'")
+    if seeks not in (None, *get_args(Seeks)):
+        raise InputError(f"a robot seeks an exit or a mark, not {seeks!r}")
+    settings = {"cell_mm": cell_mm, "wall_mm": wall_mm, "posts": posts}
     choices = Choices(
         None if start is None else (start[0], start[1]),
         {(x, y) for x, y in goals or ()},
-        cell_mm,
+        {name: value for name, value in settings.items() if value is not None},
         walls,
         index,
+        seeks,
     )
     data = content.encode(errors="replace") if isinstance(content, str) else content
     with _naming(name):
@@ -103,12 +128,23 @@ def encode(maze: Maze, format: Format | None = None) -> tuple[bytes, list[str]]:
             raise FormatError(
                 f"as blocks it would need {layout.width} x {layout.height} cells: {LIMIT}"
             )
+        is_turned = maze.outline.facing != usual_facing(replace(maze.layout, seeks=None))
         data = _WRITERS[format].write(layout)
         if format in ("blocks", "drawing"):
-            data += pitch_line(layout)
+            data += setting_lines(layout, maze.outline.facing if is_turned else None)
         # Reading it back finds what is lost, with no list of each format's limits to keep up.
-        saved = read_layout(data, Choices())
-    return data, list(_changes(maze, layout, saved))
+        saved = read_layout(data, Choices(seeks="mark" if format == "drawing" else None))
+    return data, list(_changes(maze, layout, saved, is_turned))
+
+
+def is_plain_maze(data: bytes) -> bool:
+    """Does a file hold one maze and nothing else? A program or a picture may also hold a maze."""
+    try:
+        if pixels.resembles(data) or find_literals(decode(data), ""):
+            return False
+        return not read_draft(data, Choices()).layout.has_notes
+    except FormatError:
+        return False
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -140,13 +176,13 @@ def _naming(name: str) -> Iterator[None]:
 
 
 def _direction(facing: int | str) -> int:
-    for direction, letter in enumerate(LETTERS):
-        if str(facing).lower() in (str(direction), letter.lower(), NAMES[direction]):
-            return direction
-    raise InputError(f"the facing must be N, E, S or W, not {facing!r}")
+    direction = direction_named(facing)
+    if direction is None:
+        raise InputError(f"the facing must be N, E, S or W, not {facing!r}")
+    return direction
 
 
-def _changes(maze: Maze, meant: Layout, saved: Layout) -> Iterator[str]:
+def _changes(maze: Maze, meant: Layout, saved: Layout, is_turned: bool) -> Iterator[str]:
     original, pitch = maze.layout, f"and cells are {saved.pitch_mm} mm"
     if (original.width, original.height) != (meant.width, meant.height):
         how = "walls and posts become blocks" if meant.blocks else "blocks become thin walls"
@@ -172,7 +208,14 @@ def _changes(maze: Maze, meant: Layout, saved: Layout) -> Iterator[str]:
     if saved.goals != meant.goals:
         options = " ".join(f"--goal {x},{y}" for x, y in sorted(meant.goals))
         yield f"drops the goal: load it with {options}"
-    if maze.outline.facing != first_open_way(original):
+    if original.blocks is None and original.gaps and not saved.gaps:
+        yield "closes the gaps in the outer wall"
+    if (
+        saved.blocks is None
+        and (saved.wall_mm or usual_wall_mm(saved.pitch_mm)) != maze.outline.wall_mm > 0
+    ):
+        yield f"drops the walls' thickness: load it with --wall-mm {maze.outline.wall_mm:g}"
+    if is_turned and saved.facing is None:
         yield f"drops the facing: load it with --facing {LETTERS[maze.outline.facing]}"
     if original.unknown and not saved.unknown:
         yield f"drops the marks on unknown walls ({len(original.unknown)}): they become openings"

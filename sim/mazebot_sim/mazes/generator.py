@@ -1,18 +1,20 @@
-"""New mazes from a seed. Each is solvable by construction, and starts in (0, 0)."""
+"""New mazes from a seed. Each is solvable by construction."""
 
 from collections import deque
 from dataclasses import replace
 from random import Random
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from mazebot.maze.compass import EAST, NORTH, neighbour
 from mazebot.maze.flood import Flood
 from mazebot_sim.errors import InputError
+from mazebot_sim.mazes import hobby
 from mazebot_sim.mazes.layout import (
     MAX_SIDE,
     Cell,
     Layout,
     Post,
+    Seeks,
     Wall,
     ends_of,
     sides_of,
@@ -22,7 +24,7 @@ from mazebot_sim.mazes.layout import (
 )
 from mazebot_sim.mazes.maze import Maze
 
-Style = Literal["perfect", "loops", "contest", "strewn"]
+Style = Literal["perfect", "loops", "contest", "strewn", "hobby"]
 
 DEFAULT_DENSITY = 0.3
 
@@ -31,7 +33,7 @@ _START_WALL = (0, 0, EAST)  # a contest's start cell opens only to the north
 
 
 def generate(
-    width: int = 16,
+    width: int | None = 16,
     height: int | None = None,
     *,
     style: Style = "perfect",
@@ -39,30 +41,45 @@ def generate(
     seed: int = 0,
     density: float = DEFAULT_DENSITY,
     cell_mm: float | None = None,
+    wall_mm: float | None = None,
+    seeks: Seeks | None = None,
 ) -> Maze:
     """A maze of thin walls or of `blocks`; square if there is no `height`.
 
     perfect: one route between any two cells. loops: the same with some walls taken out.
     contest: loops, and a central goal on an island, which neither hand reaches.
     strewn: always blocks, dropped at random on up to `density` of the cells.
+    hobby: a way in, and a way out or the mark that it `seeks`; a size that is None is random.
     """
+    random = Random(seed)
+    if width is None and style == "hobby":
+        width, height = random.randint(*hobby.SIDES), random.randint(*hobby.SIDES)
+    width = 16 if width is None else width
     height = width if height is None else height
     _check(width, height, style, blocks, density)
-    random = Random(seed)
+    if seeks and style != "hobby":
+        raise InputError(f"only the style hobby has a way in, and so --goal {seeks}")
     if style == "strewn":
         layout = _strew(Layout(width, height), density, random)
+    elif style == "hobby":
+        perfect = _carve(Layout(width, height), "perfect", random)
+        layout = hobby.as_built_at_home(perfect, seeks or "exit", random)
     elif blocks:
         rooms = _carve(Layout((width + 1) // 2, (height + 1) // 2), style, random)
         layout = _thicken(rooms, Layout(width, height), random)
     else:
         layout = _carve(Layout(width, height), style, random)
-    return Maze(f"{style}-{width}x{height}-{seed}", replace(layout, cell_mm=cell_mm))
+    sizes = {"cell_mm": cell_mm, "wall_mm": wall_mm}
+    given: dict[str, Any] = {name: mm for name, mm in sizes.items() if mm is not None}
+    return Maze(f"{style}-{width}x{height}-{seed}", replace(layout, **given))
 
 
 def _check(width: int, height: int, style: Style, blocks: bool, density: float) -> None:
     if style not in get_args(Style):
         raise InputError(f"the style must be one of {', '.join(get_args(Style))}, not {style!r}")
-    least = {"contest": 5, "loops": 3, "perfect": 3 if blocks else 1, "strewn": 1}[style]
+    least = {"contest": 5, "perfect": 3 if blocks else 1, "strewn": 1}.get(style, 3)
+    if blocks and style == "hobby":
+        raise InputError("the style hobby has thin walls, so leave out --blocks")
     if not least <= min(width, height) <= max(width, height) <= MAX_SIDE:
         raise InputError(
             f"cannot generate {width} x {height}: in this style each side must be "

@@ -17,7 +17,7 @@ def as_blocks(layout: Layout) -> Layout:
     sealed -= {layout.start, *layout.goals}
     if not all(sealed.intersection(sides_of(wall)) for wall in layout.walls):
         return _spread_on_lattice(layout)
-    return replace(layout, walls=frozenset(), unknown=frozenset(), blocks=sealed)
+    return replace(layout, walls=frozenset(), unknown=frozenset(), gaps=(), blocks=sealed)
 
 
 def as_thin_walls(layout: Layout) -> Layout:

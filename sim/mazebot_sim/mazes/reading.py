@@ -1,15 +1,24 @@
 """From a file's bytes to a layout. The content says which format it is in, never the name."""
 
-from collections.abc import Callable, Set
+import re
+from collections.abc import Callable, Mapping, Set
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from mazebot_sim.mazes.formats import binary, blocks, drawing, moving_ai, num, picture, pixels
+from mazebot_sim.mazes.formats import (
+    binary,
+    blocks,
+    drawing,
+    moving_ai,
+    num,
+    pixels,
+    underscores,
+)
 from mazebot_sim.mazes.formats.ends import Draft, settle_ends
 from mazebot_sim.mazes.formats.grid import read_grid, squeeze, writes_floor
 from mazebot_sim.mazes.formats.literals import Literal, find_literals, stated_ends
-from mazebot_sim.mazes.formats.pitch import take_pitch, with_pitch
 from mazebot_sim.mazes.formats.sections import Section, find_sections
+from mazebot_sim.mazes.formats.settings import take_settings, with_settings
 from mazebot_sim.mazes.formats.text import (
     LIMIT,
     NO_MAZE,
@@ -19,10 +28,11 @@ from mazebot_sim.mazes.formats.text import (
     naming,
     split_lines,
 )
-from mazebot_sim.mazes.layout import MAX_SIDE, Cell, Layout
+from mazebot_sim.mazes.layout import MAX_SIDE, Cell, Layout, Seeks
 
 MAX_BYTES = 51_000_000  # the largest picture, not compressed
 _MOST_TEXT_BYTES = 10_000_000  # a drawing of the largest maze takes 8.4 MB
+_WALL_BITS = re.compile(r"1[0-5]|(0x)?0?[0-9a-f]", re.IGNORECASE)
 _MOST_LINES = 20_000  # of any format but num and JSON, which may give a line to each cell
 
 
@@ -31,9 +41,10 @@ class Choices(NamedTuple):
 
     start: Cell | None = None
     goals: Set[Cell] = frozenset()
-    cell_mm: float | None = None
+    settings: Mapping[str, Any] = {}  # over those of the file
     walls: str | None = None
     which: int | None = None  # from 1
+    seeks: Seeks | None = None
 
 
 class _Found(NamedTuple):
@@ -42,33 +53,41 @@ class _Found(NamedTuple):
 
 
 def read_layout(data: bytes, choices: Choices) -> Layout:
-    is_picture = pixels.resembles(data)
-    if len(data) > (MAX_BYTES if is_picture else _MOST_TEXT_BYTES):
-        raise FormatError(
-            f"the file is too large: {LIMIT}, in {_MOST_TEXT_BYTES // 10**6} MB of text"
-        )
-    stated_mm, ends = None, {}
-    if is_picture:
-        found = [_Found(0, partial(picture.read, data))]
-    elif binary.resembles(data):
-        found = [_Found(0, partial(binary.read, data))]
-    else:
-        text, stated_mm = take_pitch(decode(data))
-        found, ends = _find_in_text(text, choices.walls), stated_ends(text)
-
-    draft = _choose(found, choices.which).read()
-    if choices.walls and not draft.layout.line_of_row:
-        draft = draft.remarking("--walls is not used, as this maze is no grid of symbols")
+    draft = read_draft(data, choices)
     given = {"start": choices.start or draft.start, "goal": choices.goals or draft.goals}
-    for end, line in ends.items():
-        if not given[end] and not draft.is_contest and not draft.is_ours:
+    for end, line in draft.numbered_ends.items():
+        if not given[end] and not (choices.seeks == "exit" and end == "goal"):
             raise FormatError(
                 f"the {end} is given in numbers, which could be row and column or x and y. "
                 "Give --start X,Y and --goal X,Y, counting from the bottom left",
                 f"line {line}",
             )
-    layout = settle_ends(draft, choices.start, choices.goals)
-    return with_pitch(layout, stated_mm if choices.cell_mm is None else choices.cell_mm)
+    layout = settle_ends(draft, choices.start, choices.goals, choices.seeks)
+    return with_settings(layout, {**draft.settings, **choices.settings})
+
+
+def read_draft(data: bytes, choices: Choices) -> Draft:
+    """What the file itself says."""
+    is_picture = pixels.resembles(data)
+    if len(data) > (MAX_BYTES if is_picture else _MOST_TEXT_BYTES):
+        raise FormatError(
+            f"the file is too large: {LIMIT}, in {_MOST_TEXT_BYTES // 10**6} MB of text"
+        )
+    settings, ends = {}, {}
+    if is_picture:
+        from mazebot_sim.mazes.formats import picture
+
+        found = [_Found(0, partial(picture.read, data))]
+    elif binary.resembles(data):
+        found = [_Found(0, partial(binary.read, data))]
+    else:
+        text, settings = take_settings(decode(data))
+        found, ends = _find_in_text(text, choices.walls), stated_ends(text)
+
+    draft = _choose(found, choices.which).read()
+    if choices.walls and not draft.layout.line_of_row:
+        draft = draft.remarking("--walls is not used, as this maze is no grid of symbols")
+    return draft._replace(settings=settings, numbered_ends={**draft.numbered_ends, **ends})
 
 
 def _choose(found: list[_Found], which: int | None) -> _Found:
@@ -85,6 +104,8 @@ def _choose(found: list[_Found], which: int | None) -> _Found:
 
 
 def _find_in_text(text: str, walls: str | None) -> list[_Found]:
+    if not walls:
+        _refuse_wall_bits(text)
     literals = find_literals(text, walls or "")
     # Two numbers to a row is a route or a list of directions, if there is anything else.
     wide = [each for each in literals if any(_cell_count(line) > 2 for line in each.lines)]
@@ -96,6 +117,8 @@ def _find_in_text(text: str, walls: str | None) -> list[_Found]:
         raise FormatError("the file is empty", "line 1")
     if maps := moving_ai.split(lines):
         return [_Found(each[0].number, partial(moving_ai.read, each, walls)) for each in maps]
+    if "_" in text and not walls and (drawn := underscores.split(lines)):
+        return [_Found(each[0].number, partial(underscores.read, each)) for each in drawn]
 
     taken = {number for each in literals for number in range(each.first_line, each.last_line + 1)}
     sections = find_sections([line for line in lines if line.number not in taken], walls or "")
@@ -127,6 +150,23 @@ def _refuse_the_oversized(text: str, walls: str) -> None:
         is_row = blocks.is_row(line.text, walls) and not drawing.resembles(line.text)
         if is_row and len(squeeze(line.text)) > most + 4:  # a row may begin with its number
             raise line.fault(f"this row is too long: {LIMIT}")
+
+
+def _refuse_wall_bits(text: str) -> None:
+    """A number for each cell, whose bits are its walls."""
+    rows = []
+    for row in re.split(r"\n|\]\s*,", text[:20_000]):
+        fields = re.sub(r"[\[\]{}(),;]", " ", row.rpartition("[")[2]).split()
+        fields = list(fields[0]) if len(fields) == 1 else fields
+        if len(fields) > 2 and all(map(_WALL_BITS.fullmatch, fields)):
+            rows.append([field.lower() for field in fields])
+    values = [value for row in rows for value in row if value not in ("0", "1")]
+    is_grid = len(rows) > 1 and 2 * len(values) > sum(map(len, rows))
+    if is_grid and len(set(values)) > 3 and 2 * len(rows) >= text[:20_000].strip().count("\n") - 4:
+        raise FormatError(
+            "these numbers look like wall bits, which each program orders in its own way. "
+            "Write it as a drawing (o---o), or as num lines (x y N E S W)"
+        )
 
 
 def _cell_count(line: Line) -> int:

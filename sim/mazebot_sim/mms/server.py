@@ -12,12 +12,14 @@ from mazebot_sim.errors import InputError
 from mazebot_sim.mazes import Maze
 from mazebot_sim.mazes.layout import centre
 from mazebot_sim.mms.canvas import Canvas
+from mazebot_sim.mms.ending import Ending
 
 PATIENCE_S = 10.0  # of its own time, for its next line, and twice that for its next move
+_LESS_PATIENT = 4  # times, once it has reached the goal
 LONGEST_S = 600.0  # a contest's ten minutes
 MOVES_PER_CELL = 100
-LINES_PER_CELL = 8000
-IDLE_LINES_PER_CELL = 400  # between two moves: enough to animate a flood
+LINES_PER_CELL = 8000  # drawing is not counted
+IDLE_LINES_PER_CELL = 400  # between two moves
 LEAST_CELLS = 64  # a smaller maze has this one's limits
 
 # In eighths of a turn, clockwise.
@@ -37,6 +39,8 @@ class MmsProgram:
             raise InputError(
                 '--mms takes the command that runs the program: --mms "python3 Main.py"'
             )
+        if maze.seeks:
+            raise InputError("An mms program has to be told the maze's size, so it cannot seek.")
         self.__name__ = command
         self.canvas = Canvas()
         self.refusal: InputError | None = None  # a solver's errors only end its run
@@ -53,60 +57,61 @@ class MmsProgram:
         self._steps = _Seer(mouse, facing, maze) if maze else HalfSteps(mouse, facing)
         cells = max(LEAST_CELLS, mouse.outline.width * mouse.outline.height)
         mouse.move_limit = min(mouse.move_limit, MOVES_PER_CELL * cells)
-        self._goal_move = 0 if mouse.at_goal else None
-        try:
-            with Child(self.__name__) as self._child:
-                self._serve(mouse, cells)
+        with Child(self.__name__) as self._child:
+            try:
+                has_ended = self._serve(mouse, cells)
+            except SolverError as error:
+                if not mouse.reached_goal:
+                    raise SolverError(str(error).replace("The solver", "The program")) from None
+                has_ended = False  # what limit it met afterwards does not matter
+            if has_ended:
                 self._check_ending(mouse)
-        except SolverError as error:
-            reason = str(error).replace("The solver", "The program")
-            if self._goal_move is not None:
-                reason += f" It had reached the goal at move {self._goal_move}."
-            raise SolverError(reason) from None
 
-    def _serve(self, mouse: Mouse, cells: int) -> None:
-        waited_s, moves = 0.0, 0
-        moved_s, moved_line = 0.0, 0
+    def _serve(self, mouse: Mouse, cells: int) -> bool:
+        """True if the program ended by itself."""
+        ending, moves = Ending(mouse), 0
+        own_s, moved_s, moved_line = 0.0, 0.0, 0  # the robot's time is not the program's
         while True:
             asked_s = time.monotonic()
-            line = self._next_line()
-            waited_s += time.monotonic() - asked_s
+            patience_s = PATIENCE_S / (_LESS_PATIENT if mouse.reached_goal else 1)
+            line = self._next_line(patience_s)
             if line is None:
                 self._steps.catch_up()
-                return
-            self._lines += 1
-            if self._lines == 1:
-                self._child.meet_family()
-            self._obey(line)
+                return True
+            self._ignored = ""
+            is_drawing = self.canvas.obey(line, self._steps)
+            own_s += time.monotonic() - asked_s
+            if not is_drawing:
+                self._lines += 1
+                if self._lines == 1:
+                    self._child.meet_family()
+                self._obey(line)
+                if not self._ignored and ending.has_come():
+                    return False
             if self._steps.moves != moves:
-                moves, moved_s, moved_line = self._steps.moves, waited_s, self._lines
-                if mouse.reached_goal and self._goal_move is None:
-                    self._goal_move = moves
+                moves, moved_s, moved_line = self._steps.moves, own_s, self._lines
             if self._lines - moved_line > IDLE_LINES_PER_CELL * cells:
                 trouble = f"flooded its output: {self._lines - moved_line:,} lines with no move"
-            elif waited_s - moved_s > 2 * PATIENCE_S:
-                trouble = f"made no move for {2 * PATIENCE_S:g} s"
-            elif self._lines > LINES_PER_CELL * cells or waited_s > LONGEST_S:
-                trouble = f"had not ended after {self._lines:,} lines and {waited_s:.0f} s"
+            elif own_s - moved_s > 2 * patience_s:
+                trouble = f"made no move for {2 * patience_s:g} s"
+            elif self._lines > LINES_PER_CELL * cells or own_s > LONGEST_S:
+                trouble = f"had not ended after {self._lines:,} lines and {own_s:.0f} s"
             else:
                 continue
             raise SolverError(f"The program {trouble}. The last line was {line[:40]!r}.")
 
-    def _next_line(self) -> str | None:
+    def _next_line(self, patience_s: float) -> str | None:
         try:
-            return self._child.read_line(PATIENCE_S)
+            return self._child.read_line(patience_s)
         except TimeoutError:
             hint = "Does it flush each command, and end it with a new line?"
             if self._ignored:
                 hint = f"Its last line, {self._ignored[:40]!r}, is no command, so got no answer."
             raise SolverError(
-                f"The program hung: it sent nothing for {PATIENCE_S:g} s. {hint}"
+                f"The program hung: it sent nothing for {patience_s:g} s. {hint}"
             ) from None
 
     def _obey(self, line: str) -> None:
-        self._ignored = ""
-        if self.canvas.obey(line, self._steps):
-            return
         answer = self._answer(*line.split(None, 2))
         if answer is None:
             self._ignored = line
@@ -145,7 +150,8 @@ class MmsProgram:
             raise SolverError("The program closed its output, and did not end.")
         if status:
             said = f" It last said: {words}" if words else ""
-            raise SolverError(f"The program crashed, {_cause(status)}.{self._crash}{said}")
+            passed = " It had reached the goal." * mouse.reached_goal
+            raise SolverError(f"The program crashed, {_cause(status)}.{self._crash}{passed}{said}")
         if not mouse.reached_goal:
             raise SolverError(f"The program ended in {mouse.cell}, short of the goal.{self._crash}")
 
@@ -159,7 +165,7 @@ class _Seer(HalfSteps):
 
     def _is_open(self, cells: list[tuple[int, int]], side: int) -> bool:
         if len(cells) > 1:
-            return self._maze.is_open(*cells[-1], side)
+            return not self._maze.layout.is_closed(cells[-1], side)
         return super()._is_open(cells, side)
 
 

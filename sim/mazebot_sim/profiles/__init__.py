@@ -81,6 +81,11 @@ def check_profile(data: dict, source: str) -> dict:
 def check_fit(profile: dict, outline: Outline, source: str | None = None) -> None:
     """Raise InputError if this robot is too big to turn in a cell of that maze."""
     check_drivable(outline)
+    if outline.seeks == "mark" and not profile.get("floor"):
+        raise InputError(
+            f"--goal mark needs a floor sensor, and {source or profile['name']} has none. Give its"
+            " profile a [floor] table, or try one in the simulator with --set floor.pin=28."
+        )
     if problems := list(sense.fit_problems(profile, outline.cell_mm, outline.wall_mm)):
         raise _refusal(source or profile["name"], problems)
 

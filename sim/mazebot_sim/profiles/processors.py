@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 Job = Literal[
     "motor", "encoder", "i2c", "xshut", "button", "led", "battery", "analogue", "output", "echo"
 ]
+ROOMY_FLASH_KB = 1408  # a Pico's filesystem, which holds all of the firmware even as source
 
 
 class Caveat(NamedTuple):
@@ -23,12 +24,15 @@ class Processor:
     mcu: str
     arch: str  # as mpy-cross names it
     board_id: str  # as MicroPython's downloads name it
+    heap_kb: int  # free under a stock MicroPython, as its users report; an ESP32's grows to this
     pins: frozenset[int]
     adc_pins: frozenset[int]
     caveats: Mapping[int, Caveat]
     input_only: frozenset[int] = frozenset()
     high_at_reset: frozenset[int] = frozenset()
     has_led_name: bool = False  # whether Pin("LED") exists
+    flash_kb: int = ROOMY_FLASH_KB  # for files, at least
+    counts_in_hardware: bool = True  # encoders, by PIO or a pulse counter
 
     def pin_name(self, pin: int | str) -> str:
         if isinstance(pin, str):
@@ -64,6 +68,7 @@ _PICO = Processor(
     mcu="RP2040",
     arch="armv6m",
     board_id="RPI_PICO",
+    heap_kb=228,
     pins=frozenset(range(30)),
     adc_pins=frozenset(range(26, 30)),
     caveats=_each([23, 24], "belongs to the board's power supply")
@@ -74,7 +79,9 @@ _PICO = Processor(
 _RADIO = _each([23, 24, 29], "belongs to the radio") | _each(
     [25], 'belongs to the radio (the board\'s own LED is pin = "LED")'
 )
-_PICO_2 = replace(_PICO, title="Pico 2", mcu="RP2350", arch="armv7emsp", board_id="RPI_PICO2")
+_PICO_2 = replace(
+    _PICO, title="Pico 2", mcu="RP2350", arch="armv7emsp", board_id="RPI_PICO2", heap_kb=485
+)
 
 _3PI = replace(
     _PICO,
@@ -131,6 +138,7 @@ _XRP = replace(
     _RP2350B,
     title="XRP Controller",
     board_id="SPARKFUN_XRP_CONTROLLER",
+    heap_kb=8400,
     caveats=_each([10, 11, 20, 21, 32, 33, 34, 35], "is wired to a motor driver", "motor")
     | _each(range(26, 30), "belongs to the radio")
     | _each([36], "is wired to the button", "button")
@@ -152,6 +160,7 @@ _ESP32 = Processor(
     mcu="ESP32",
     arch="xtensawin",
     board_id="ESP32_GENERIC",
+    heap_kb=161,
     pins=frozenset([*range(20), 21, 22, 23, 25, 26, 27, *range(32, 40)]),
     adc_pins=frozenset([0, 2, 4, 12, 13, 14, 15, 25, 26, 27, *range(32, 40)]),
     caveats=_BOOT_PIN
@@ -178,6 +187,7 @@ _ESP32_S3 = Processor(
     mcu="ESP32S3",
     arch="xtensawin",
     board_id="ESP32_GENERIC_S3",
+    heap_kb=244,
     pins=frozenset([*range(22), *range(26, 49)]),
     adc_pins=frozenset(range(1, 21)),
     caveats=_BOOT_PIN
@@ -188,11 +198,32 @@ _ESP32_S3 = Processor(
     high_at_reset=frozenset([0]),
 )
 
+_ESP32_C3 = Processor(
+    title="ESP32-C3",
+    port="esp32",
+    mcu="ESP32C3",
+    arch="rv32imc",
+    board_id="ESP32_GENERIC_C3",
+    heap_kb=161,
+    pins=frozenset(range(22)),
+    adc_pins=frozenset(range(5)),
+    caveats=_each([2, 8], "is a strapping pin that should be high at reset", "i2c", "led")
+    | _each([9], _BOOT_PIN[0].reason, "button")
+    | _each(range(11, 18), "is wired to the flash memory")
+    | _each(range(18, 22), "carries the console that mpremote talks to"),
+    high_at_reset=frozenset([9]),
+    counts_in_hardware=False,
+)
+
 PROCESSORS = {
     "pico": _PICO,
-    "pico-w": replace(_PICO, title="Pico W", board_id="RPI_PICO_W", caveats=_RADIO),
+    "pico-w": replace(
+        _PICO, title="Pico W", board_id="RPI_PICO_W", heap_kb=187, flash_kb=848, caveats=_RADIO
+    ),
     "pico-2": _PICO_2,
-    "pico-2-w": replace(_PICO_2, title="Pico 2 W", board_id="RPI_PICO2_W", caveats=_RADIO),
+    "pico-2-w": replace(
+        _PICO_2, title="Pico 2 W", board_id="RPI_PICO2_W", heap_kb=444, caveats=_RADIO
+    ),
     "3pi-2040": _3PI,
     "maker-pi-rp2040": _MAKER_PI,
     "motor-2040": _MOTOR_2040,
@@ -200,4 +231,5 @@ PROCESSORS = {
     "xrp": _XRP,
     "esp32": _ESP32,
     "esp32-s3": _ESP32_S3,
+    "esp32-c3": _ESP32_C3,
 }

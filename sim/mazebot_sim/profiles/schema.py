@@ -179,12 +179,26 @@ class Battery(Table):
     low_volts: Number = Field(ge=1, le=30)
 
 
+class Floor(Table):
+    pin: Pin
+    forward_mm: Number = Field(default=0.0, ge=-300, le=300)
+    left_mm: Number = Field(default=0.0, ge=-300, le=300)
+    active_low: bool = True
+
+
 class Limits(Table):
     cruise_mm_s: Speed | None = None
     top_mm_s: Speed | None = None
     accel_mm_s2: Acceleration = 1500.0
     corner_mm_s2: Acceleration = 1500.0
     keep_heading: bool | None = None
+
+
+class Gains(Table):
+    heading_per_s: Annotated[Number, Field(ge=1, le=60)] | None = None
+    aim_mm: Annotated[Number, Field(ge=10, le=1000)] | None = None
+    aim_s: Annotated[Number, Field(ge=0, le=2)] | None = None
+    wheel_speed_per_s: Annotated[Whole, Field(ge=1, le=100)] | None = None
 
 
 class Calibration(Table):
@@ -205,6 +219,7 @@ class Calibration(Table):
     rear_right_backward_volts: OffsetVolts | None = None
     sideways_share: Annotated[Number, Field(ge=0.3, le=1.2)] | None = None
     lag_s: LagS | None = None
+    spin_lag_s: LagS | None = None
     grip_mm_s2: Annotated[Number, Field(ge=300, le=40_000)] | None = None
     reach_mm: Annotated[Number, Field(ge=0, le=10_000)] | None = None
     gyro_scale: Annotated[Number, Field(ge=0.5, le=1.5)] | None = None
@@ -226,11 +241,15 @@ class Profile(Table):
     button: Button | None = None
     led: Led | None = None
     battery: Battery | None = None
+    floor: Floor | None = None
     limits: Limits = Limits()
+    gains: Gains | None = None
+    script: dict[str, bool | int | float | Line] | None = None
     calibration: Calibration | None = None
 
     def to_plain(self) -> dict[str, Any]:
         plain = self.model_dump()
-        if self.calibration:  # what was not measured is left out, so that the nominal value holds
-            plain["calibration"] = self.calibration.model_dump(exclude_none=True)
+        for name, table in (("gains", self.gains), ("calibration", self.calibration)):
+            if table:  # what is not given is left out, so that the firmware's own value holds
+                plain[name] = table.model_dump(exclude_none=True)
         return plain

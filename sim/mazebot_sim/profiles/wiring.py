@@ -71,6 +71,8 @@ def wires(profile: dict) -> Iterator[Wire]:
     if battery := profile["battery"]:
         divider = f"through a 1/{battery['divider']:g} divider"
         yield Wire(battery["pin"], "battery", divider, "battery.pin", "battery")
+    if floor := profile.get("floor"):
+        yield Wire(floor["pin"], "floor sensor", "analogue output", "floor.pin", "analogue")
 
 
 def wiring_rows(profile: dict) -> list[tuple[str, str, str, str]]:

@@ -24,6 +24,7 @@ PLAIN_MODULES = {
     *("math", "operator", "random", "string", "typing"),
 }
 MOST_NOTE_BYTES = 40_000_000
+MANY_MARKS = 10  # of chalk, on one doorway
 SHORT_THOUGHT = 1000  # rounds with no use of the robot. Most such loops end, and notes are slow
 
 
@@ -34,6 +35,7 @@ class _Stay:
     moves_at: dict[bytes, int] = field(default_factory=dict)  # by note
     uses: int = -1  # of the robot, by the last round
     idle_rounds: int = 0
+    variables: bytes = b""  # at the last note
 
 
 class LapFinder:
@@ -44,6 +46,7 @@ class LapFinder:
         self._stays: dict[tuple[int, int], _Stay] = {}  # by frame and line
         self._room = MOST_NOTE_BYTES
         self._gave_up = bool(self._outside)
+        self._variables_changed = False  # between two notes of one loop
 
     def enter(self, frame: FrameType, line: int) -> None:
         self._stays[id(frame), line] = _Stay()
@@ -59,13 +62,18 @@ class LapFinder:
         stay.uses = uses
         if 0 < stay.idle_rounds < SHORT_THOUGHT:
             return None
-        note = self._note(frame, walk and (walk.mouse.cell, walk.mouse.facing, walk.chalked))
-        if note is None:
+        variables = self._variables(frame)
+        if variables is None:
             self._gave_up = True
-        elif note in stay.moves_at:
+            return None
+        if stay.variables:
+            self._variables_changed = self._variables_changed or variables != stay.variables
+        stay.variables = variables
+        note = variables + pickle.dumps(walk and (walk.mouse.cell, walk.mouse.facing, walk.chalked))
+        self._room -= len(note)
+        if note in stay.moves_at:
             return moves - stay.moves_at[note]
-        else:
-            stay.moves_at[note] = moves
+        stay.moves_at[note] = moves
         return None
 
     def why_unproved(self) -> str:
@@ -74,24 +82,25 @@ class LapFinder:
             return "It uses chance, so it might still have got there."
         if self._outside:
             return f"It uses {self._outside[0]}, so there is no telling whether it would end."
-        if not self._stays:
-            return "It might still have got there."
-        return "A variable keeps changing, so there is no proof that it would go on for ever."
+        if self._variables_changed:
+            return "A variable keeps changing, so there is no proof that it would go on for ever."
+        if Walk.current and max(Walk.current.chalked.values(), default=0) > MANY_MARKS:
+            return "It keeps adding chalk marks, so there is no proof that it would go on for ever."
+        return "It might still have got there."
 
     def _uses_chance(self) -> bool:
         return self._dice is not None and self._dice != random.getstate()
 
-    def _note(self, frame: FrameType, robot: object) -> bytes | None:
+    def _variables(self, frame: FrameType) -> bytes | None:
         if self._uses_chance() or self._room < 0:
             return None
         variables = _users_own(frame.f_globals)
         own = {} if frame.f_locals is frame.f_globals else dict(frame.f_locals)
         note = io.BytesIO()
         try:
-            _Notary(note, self._file).dump((robot, variables, own))
+            _Notary(note, self._file).dump((variables, own))
         except Exception:  # a generator or an open file, whose insides cannot be seen
             return None
-        self._room -= note.tell()
         return note.getvalue()
 
 

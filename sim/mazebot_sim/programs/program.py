@@ -7,6 +7,7 @@ import ast
 from collections.abc import Callable
 from functools import cached_property
 from types import CodeType
+from typing import Any
 
 LINE = "__line__"  # called with the number of each line that is about to run
 ENTER = "__enter_loop__"  # called before a `while`, with its line
@@ -14,6 +15,8 @@ ROUND = "__round__"  # and at the start of each of its rounds
 
 
 class Program:
+    module_name = "__main__"
+
     def __init__(self, source: str | bytes, name: str) -> None:
         """Raises SyntaxError."""
         self.source = source
@@ -32,6 +35,9 @@ class Program:
 
     def __str__(self) -> str:
         return self.name
+
+    def go_on(self, names: dict[str, Any]) -> None:
+        """Its supervisor calls this after the last line, for a file that only defines things."""
 
     @property
     def uses_cells(self) -> bool:

@@ -35,7 +35,7 @@ class Supervisor:
         cells: int,
         alive: Callable[[], None],
     ) -> None:
-        self.names: dict[str, Any] = {"__name__": "__main__", "__file__": program.name}
+        self.names: dict[str, Any] = {"__name__": program.module_name, "__file__": program.name}
         self._program = program
         self._progress = progress
         self._alive = alive
@@ -51,6 +51,7 @@ class Supervisor:
         self.names["__builtins__"] = builtins | hooks
         try:
             exec(self._program.supervised_code, self.names)
+            self._program.go_on(self.names)
         except BaseException as error:
             if isinstance(error, SolverError):  # the mouse's own limits
                 limit = LimitReached(f"{error} {self._laps.why_unproved()}")

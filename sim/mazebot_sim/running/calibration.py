@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from mazebot.hal import wheel_names
 from mazebot.maze.compass import WEST
 from mazebot.modes.calibration.report import MISMATCH, RANGE_OFFSETS, Report, mismatch_percent
-from mazebot.modes.calibration.routine import calibrate
 from mazebot_sim.levels.rig import robot_in
 from mazebot_sim.mazes import Maze, load_maze, parse_maze
 from mazebot_sim.running.run import Run
@@ -37,25 +36,29 @@ class Calibration:
         return run
 
 
-def dead_end(blocks: bool, cell_mm: float | None = None) -> Maze:
+def dead_end(blocks: bool, cell_mm: float | None = None, wall_mm: float | None = None) -> Maze:
     """A maze that starts in a dead end of that kind, facing out."""
     if blocks:
         return load_maze("mat", start=MAT_DEAD_END, facing=WEST, cell_mm=cell_mm)
-    return parse_maze(THIN_DEAD_END, cell_mm=cell_mm)
+    return parse_maze(THIN_DEAD_END, cell_mm=cell_mm, wall_mm=wall_mm)
 
 
 def calibrate_in(world: World, level: str = "hal") -> Calibration:
     """Calibrate the robot where it stands."""
     stored: dict[str, bytes] = {}
     with redirect_stdout(sys.stderr), robot_in(world, level, stored) as robot:
-        return Calibration(calibrate(robot, lambda progress: None), stored, world)
+        return Calibration(robot.calibrate(lambda progress: None), stored, world)
 
 
 def calibrate_before(world: World, level: str, engine: str) -> Calibration:
     """Calibrate the robot of that world, which the same seed builds again in a dead end."""
     faults = [name for name in FAULTS if name in world.faults and name not in ACCIDENTS]
-    maze = dead_end(world.maze.outline.blocks, world.maze.outline.cell_mm)
-    there = World(maze, world.profile, world.recipe, world.seed, faults, engine)
+    outline = world.maze.outline
+    maze = dead_end(outline.blocks, outline.cell_mm, outline.wall_mm)
+    setup = world.recipe.setup.model_copy(update={"start": None, "facing": None, "faults": ()})
+    there = World(
+        maze, world.profile, world.recipe._replace(setup=setup), world.seed, faults, engine
+    )
     return calibrate_in(there, "hal" if level == "hal" else "pins")
 
 

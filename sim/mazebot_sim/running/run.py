@@ -3,17 +3,17 @@
 import json
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import inf
 from typing import Any, NamedTuple
 
-from mazebot.maze.compass import direction_to
-from mazebot.maze.flood import is_proven, shortest_route
 from mazebot.maze.map import Map
 from mazebot.solve import Result
 from mazebot.storage import record, runlog
 from mazebot_sim.mazes import Maze
+from mazebot_sim.mazes.verdict import verdict_on_route
 from mazebot_sim.mms.canvas import Stroke
 from mazebot_sim.running.gates import GateRun, gate_runs, scores
 from mazebot_sim.world import World
@@ -25,6 +25,7 @@ JSON_FIELDS = (
     *("solver", "seed", "outcome", "reason", "path", "moves", "walls_found", "lap", "route"),
     *("cost_s", "states", "time_s", "contacts", "min_clearance_mm", "fast_path", "fast_time_s"),
     *("gate_time_s", "goal_time_s", "shortest", "proven", "uk_score_s", "apec_score_s"),
+    "lost_races",
 )
 
 
@@ -62,16 +63,24 @@ class Account:
 
     def phases(self, name: str, now_s: float) -> list[tuple[float, float]]:
         """When each phase of that name began and ended, on the world's clock."""
-        if not self.log:
-            return []
-        header = json.loads(record.unwrap(record.LOG, self.log).partition(b"\n")[0])
-        phases, began_s = header["phases"], self.log_began_s
+        phases, began_s = self._logged_phases(), self.log_began_s
         begins = [began_s + phase["ms"] / 1000 for phase in phases] + [now_s]
         return [
             (begins[n], began_s + phase["end_ms"] / 1000 if "end_ms" in phase else begins[n + 1])
             for n, phase in enumerate(phases)
             if phase["name"] == name
         ]
+
+    def lost_races(self) -> list[str]:
+        """Why each fast run that was followed by another was lost, if it was."""
+        races = [phase for phase in self._logged_phases() if phase["name"] == runlog.FAST_RUN]
+        lost = [race for race in races[:-1] if race.get("outcome", "goal") != "goal"]
+        return [race.get("reason") or "" for race in lost]
+
+    def _logged_phases(self) -> list[dict[str, Any]]:
+        if not self.log:
+            return []
+        return json.loads(record.unwrap(record.LOG, self.log).partition(b"\n")[0])["phases"]
 
 
 @dataclass
@@ -106,6 +115,7 @@ class Run:
     log: bytes = field(repr=False)
     log_began_s: float = field(repr=False)
     fast_from_s: float | None = field(repr=False)
+    lost_races: list[str] = field(default_factory=list)  # the reason for each
     calibration: dict[str, Any] | None = field(default=None, repr=False)  # its report, if asked for
     paint: list[Stroke] = field(default_factory=list, repr=False)  # by an mms program
 
@@ -126,30 +136,32 @@ class _Race(NamedTuple):
     gate_time_s: float | None = None
 
 
-def verdict_on_route(maze: Maze, route: list[Cell] | None, known: Map | None) -> tuple[bool, bool]:
-    """Whether the route is truly a shortest one, and whether the walls seen prove that."""
-    if not route:
-        return False, False
-    is_open = all(maze.is_open(*cell, direction_to(cell, to)) for cell, to in pairwise(route))
-    shortest = is_open and len(route) == len(shortest_route(maze.map) or ())
-    return shortest, shortest and known is not None and is_proven(known)
-
-
 def judge(account: Account, world: World, solver: str) -> Run:
     maze, trail, now_s = world.maze, world.trail, world.now_s
-    goals, began_s = maze.outline.goals, account.log_began_s
+    goals, began_s = maze.finish, account.log_began_s
+    if account.map and account.map.outline.seeks:  # its cells are those of its own frame
+        account = replace(
+            account,
+            last_cell=account.last_cell and maze.own_cell(account.last_cell),
+            route=account.route and [*map(maze.own_cell, account.route)],
+            map=maze.own_map(account.map),
+        )
     searches, races = (account.phases(name, now_s) for name in (runlog.SEARCH, runlog.FAST_RUN))
     end_s = searches[-1][1] if searches else now_s
     went_on = races or account.phases(runlog.RETURN, now_s)
     path = trail.path[: bisect_right(trail.entered_s, end_s)] if went_on else list(trail.path)
     if races:  # it set off from wherever its search really ended
-        arrived = trail.path[bisect_right(trail.entered_s, races[-1][1]) - 1] in goals
+        arrived = maze.is_reached_by(trail.path[: bisect_right(trail.entered_s, races[-1][1])])
+    elif maze.seeks:
+        arrived = maze.is_reached_by(path)
     else:
         arrived = path[-1] in goals or (path[-1] == account.last_cell and set(path) & set(goals))
 
     body = world.profile["body"]
     nose_mm = body["front_mm"] or body["diameter_mm"] / 2
-    timed = list(gate_runs(trail, maze.outline, nose_mm, world.faults.struck_s.get("lifted", inf)))
+    course = copy(maze.outline)
+    course.goals = goals
+    timed = list(gate_runs(trail, course, nose_mm, world.faults.struck_s.get("lifted", inf)))
     race = _quickest(races, timed, trail, goals) if races else _Race()
     uk_score_s, apec_score_s = scores(timed, trail.entered_s[0]) if races else (None, None)
     in_goal_s = (s for cell, s in zip(path, trail.entered_s, strict=False) if cell in goals)
@@ -189,6 +201,7 @@ def judge(account: Account, world: World, solver: str) -> Run:
         log=account.log,
         log_began_s=account.log_began_s,
         fast_from_s=race.from_s,
+        lost_races=account.lost_races(),
         paint=account.paint,
     )
 

@@ -19,7 +19,7 @@ from mazebot.mouse import Loop
 from mazebot.robot import Robot
 from mazebot.solve import Result
 from mazebot_sim.errors import InputError
-from mazebot_sim.levels.rig import robot_in
+from mazebot_sim.levels.rig import board_for, robot_in
 from mazebot_sim.mms.canvas import Canvas
 from mazebot_sim.programs.named import find_program
 from mazebot_sim.programs.program import Program
@@ -62,7 +62,8 @@ def run_script(
         )
 
         def work() -> None:
-            builtins = board_builtins(bench.sleep, bench.now_s)
+            folder = Path(program.name).resolve().parent
+            builtins = board_builtins(bench.sleep, bench.now_s, bench.modules, folder)
             with redirect_stdout(output):
                 if program.uses_cells or program.on_line or program.on_error:
                     supervisor.run(builtins)
@@ -94,11 +95,11 @@ def ended(world: World, trouble: str | None, must_stay: bool = False) -> Account
 
     For a lesson it is enough to enter the goal. A `mazebot.cells` program `must_stay` there.
     """
-    path, goals = world.trail.path, world.maze.outline.goals
+    path, goals = world.trail.path, world.maze.finish
     arrival = next((moves for moves, cell in enumerate(path) if cell in goals), None)
     if arrival is None:
         trouble = trouble or f"The program ended in {path[-1]} and never reached a goal."
-    elif path[-1] not in goals:
+    elif not world.maze.is_reached_by(path):
         hint = f"It passed through the goal at move {arrival}, and went on to {path[-1]}."
         if trouble or must_stay:
             trouble = f"{trouble or 'The program did not stop at the goal.'} {hint}"
@@ -115,7 +116,13 @@ class _Bench:
     ) -> None:
         self._world = world
         self._corrects = corrects
-        self._new_robot = lambda: robots.enter_context(robot_in(world, level, stored))
+        pins = board_for(world, level)
+        self.modules = {
+            name: module
+            for name, module in (pins.modules if pins else {}).items()
+            if name != "time"
+        }
+        self._new_robot = lambda: robots.enter_context(robot_in(world, level, stored, pins))
         self._robot = self._new_robot()
         self._opened = False
         self.canvas = Canvas()
@@ -129,7 +136,7 @@ class _Bench:
             self._robot = self._new_robot()
         self._opened = True
         self._began_s = self._world.now_s
-        self._robot.outline = outline or self._world.maze.outline
+        self._robot.outline = outline or self._world.maze.told
         self._robot.corrects = self._corrects
         for name in ("solve", "fast_run"):
             setattr(self._robot, name, partial(self._keep_result, getattr(self._robot, name)))

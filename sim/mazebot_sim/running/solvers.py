@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mazebot.maze.compass import parse_order
 from mazebot_sim.errors import InputError
-from mazebot_sim.mms.server import MmsProgram
-from mazebot_sim.running.user_solver import guarded, read_solver
 
 if TYPE_CHECKING:
     from mazebot.maze.planner import Pace
@@ -52,24 +50,32 @@ def load_solver(
     Only the planners are shown `pace` and `maze`, or the map of a mouse that has explored it.
     """
     _check_order(order)
-    if isinstance(name, MmsProgram):
-        return name
-    if not isinstance(name, str):
-        return guarded(name, seed)
-    if name in BUILT_IN:
+    if isinstance(name, str) and name in BUILT_IN:
         module, function, takes = BUILT_IN[name]
+        check_solver(name, order, getattr(maze, "seeks", None))
         given: dict[str, Any] = {"order": order, "seed": seed, "pace": pace}
         given["known"] = maze.map if maze else None
         if any(given[key] is None for key in takes):
             raise InputError(f"{name} plans on a known map, so it needs a maze and a pace.")
         return partial(getattr(import_module(module), function), **{k: given[k] for k in takes})
+    from mazebot_sim.mms.server import MmsProgram
+    from mazebot_sim.running.user_solver import guarded, read_solver
+
+    if isinstance(name, MmsProgram):
+        return name
+    if not isinstance(name, str):
+        return guarded(name, seed)
     return guarded(read_solver(*split_solver_name(name), seed), seed)
 
 
-def check_solver(name: str, order: str) -> None:
-    """Raise InputError if `load_solver` would, whatever the maze."""
+def check_solver(name: str, order: str, seeks: str | None = None) -> None:
+    """Raise InputError if `load_solver` would."""
     _check_order(order)
+    if seeks and (name == "explore" or needs_map(name)):
+        raise InputError(f"{name} has to be told where the goal is, so it cannot seek one.")
     if name not in BUILT_IN:
+        from mazebot_sim.running.user_solver import read_solver
+
         read_solver(*split_solver_name(name), seed=0)
 
 

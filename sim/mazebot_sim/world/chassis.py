@@ -1,4 +1,7 @@
-"""The built-in physics engine: lagging motors, tyres with limited grip, and a solid body."""
+"""The built-in physics engine: lagging motors, tyres with limited grip, and a solid body.
+
+A run takes thousands of steps, and CPython is quickest when floats meet only floats: hence `0.0`.
+"""
 
 from collections.abc import Sequence
 from math import copysign, cos, exp, hypot, sin, sqrt
@@ -28,7 +31,7 @@ class Wheel:
         self.ground_mm_s = 0.0  # differs from the tyre's speed only while it skids
         self.jammed = False
 
-    def spin(self, seconds: float, volts: float | None) -> float:
+    def spin(self, seconds: float, volts: float | None, drag_volts: float) -> float:
         """Run the motor; returns the angle that it turned."""
         before = self.rad_s
         if self.jammed:
@@ -37,17 +40,19 @@ class Wheel:
         if volts is None:
             volts = before / self.gain  # open leads: no current, so only friction slows it
         way = before or volts
-        friction = self.forward_volts if way > 0 else -self.backward_volts
+        friction = (
+            self.forward_volts + drag_volts if way > 0.0 else -self.backward_volts - drag_volts
+        )
         if not before and abs(volts) <= abs(friction) + self.stiction_volts:
             return 0.0
         steady = self.gain * (volts - friction)
         after = steady + (before - steady) * exp(-seconds / self.lag_s)
-        if after * way <= 0:  # friction stops a wheel, but cannot turn it back
+        if after * way <= 0.0:  # friction stops a wheel, but cannot turn it back
             other_way = -volts - self.backward_volts if way > 0 else volts - self.forward_volts
-            if other_way <= self.stiction_volts:
+            if other_way <= self.stiction_volts + drag_volts:
                 after = 0.0
         self.rad_s = after
-        return (before + after) / 2 * seconds
+        return (before + after) * 0.5 * seconds
 
     def roll(self, mm: float) -> float:
         """What is left of a movement after the gears' play, with the tyre's random slip."""
@@ -61,6 +66,8 @@ class Wheel:
 class Vehicle:
     """A body on wheels, which walls stop. A subclass says how the wheels move it."""
 
+    has_inertia = False
+
     def __init__(self, build: Build, scenery: Scenery, slip_mm: float, random: Random) -> None:
         self._wheels = [Wheel(build, wheel, slip_mm, random) for wheel in build.wheels]
         self.grip_mm_s2 = build.grip_mm_s2
@@ -70,6 +77,7 @@ class Vehicle:
         self._scenery = scenery
         self.cast, self.fan = scenery.cast, scenery.fan
         self.shaft_rad = [0.0 for _ in build.wheels]
+        self.drag_volts = [0.0 for _ in build.wheels]
         self.place(0.0, 0.0, 0.0)
 
     def place(self, x: float, y: float, heading: float) -> None:
@@ -80,6 +88,9 @@ class Vehicle:
             wheel.rad_s = 0.0
         self._rest()
 
+    def speeds(self) -> list[float]:
+        return [wheel.rad_s for wheel in self._wheels]
+
     def scale_grip(self, factor: float) -> None:
         self.grip_mm_s2 *= factor
 
@@ -89,7 +100,7 @@ class Vehicle:
     def shove(self, dx: float, dy: float, turn: float) -> None:
         shape, x, y, heading = self._shape, self.x + dx, self.y + dy, self.heading + turn
         self._free_mm -= hypot(dx, dy) + abs(turn) * shape.swing_mm
-        if self._free_mm <= 0:
+        if self._free_mm <= 0.0:
             self._free_mm = shape.clearance(self._scenery, x, y, heading)
             self.touching = self._free_mm <= 0
             if self.touching:
@@ -126,51 +137,58 @@ class Chassis(Vehicle):
 
     def step(self, seconds: float, volts: Sequence[float | None]) -> None:
         left, right = self._wheels
-        left_rad, right_rad = left.spin(seconds, volts[0]), right.spin(seconds, volts[1])
-        self.shaft_rad[0] += left_rad
-        self.shaft_rad[1] += right_rad
+        shaft_rad, drag_volts, track_mm = self.shaft_rad, self.drag_volts, self._track_mm
+        shaft_rad[0] += left.spin(seconds, volts[0], drag_volts[0])
+        shaft_rad[1] += right.spin(seconds, volts[1], drag_volts[1])
 
         # The body turns and its velocity does not, so speed becomes slide, and slide speed.
-        speed = (left.ground_mm_s + right.ground_mm_s) / 2
-        yaw_rate = (right.ground_mm_s - left.ground_mm_s) / self._track_mm
-        slide = self._slide_mm_s - speed * yaw_rate * seconds
-        left.ground_mm_s += self._slide_mm_s * yaw_rate * seconds
-        right.ground_mm_s += self._slide_mm_s * yaw_rate * seconds
+        left_mm_s, right_mm_s, slide = left.ground_mm_s, right.ground_mm_s, self._slide_mm_s
+        speed = (left_mm_s + right_mm_s) * 0.5
+        yaw_rate = (right_mm_s - left_mm_s) / track_mm
+        cornering = speed * yaw_rate
+        if slide:
+            left_mm_s += slide * yaw_rate * seconds
+            right_mm_s += slide * yaw_rate * seconds
+        slide -= cornering * seconds
 
         # The change of speed that would keep each tyre rolling.
-        left_change = left.rad_s * left.radius_mm - left.ground_mm_s
-        right_change = right.rad_s * right.radius_mm - right.ground_mm_s
+        left_change = left.rad_s * left.radius_mm - left_mm_s
+        right_change = right.rad_s * right.radius_mm - right_mm_s
 
         # Speeding up or braking moves weight onto a skid, where it only drags, and a corner
         # moves it from the inner tyre to the outer.
         lever_mm = self._behind_mm + self._accel_mm_s2 * self._height_s2
-        on_skid = lever_mm / (self._rear_skid_mm if lever_mm > 0 else -self._front_skid_mm)
+        on_skid = lever_mm / (self._rear_skid_mm if lever_mm > 0.0 else -self._front_skid_mm)
         if on_skid > MOST_SHIFT:
             on_skid = MOST_SHIFT
-        lean = speed * yaw_rate * self._height_s2 * 2 / self._track_mm
+        lean = cornering * self._height_s2 * 2.0 / track_mm
         if not -MOST_SHIFT < lean < MOST_SHIFT:
             lean = copysign(MOST_SHIFT, lean)
         drag = copysign(on_skid * SKID_FRICTION * GRAVITY_MM_S2 * seconds, speed)
-        grip = self.grip_mm_s2 * (1 - on_skid) * seconds
-        left_need = hypot((left_change + drag) / (1 - lean), slide)
-        right_need = hypot((right_change + drag) / (1 + lean), slide)
-        left_share = grip / left_need if left_need > grip else 1.0
-        right_share = grip / right_need if right_need > grip else 1.0
-        left_change -= (left_change + drag) * (1 - left_share)
-        right_change -= (right_change + drag) * (1 - right_share)
-        self._accel_mm_s2 = (left_change + right_change) / 2 / seconds
-        self._slide_mm_s = slide * (1 - (left_share + right_share) / 2)
+        grip = self.grip_mm_s2 * (1.0 - on_skid) * seconds
+        left_need = hypot((left_change + drag) / (1.0 - lean), slide)
+        right_need = hypot((right_change + drag) / (1.0 + lean), slide)
+        if left_need > grip or right_need > grip:
+            left_share = grip / left_need if left_need > grip else 1.0
+            right_share = grip / right_need if right_need > grip else 1.0
+            left_change -= (left_change + drag) * (1 - left_share)
+            right_change -= (right_change + drag) * (1 - right_share)
+            slide *= 1 - (left_share + right_share) / 2
+        else:
+            slide = 0.0
+        self._accel_mm_s2 = (left_change + right_change) * 0.5 / seconds
+        self._slide_mm_s = slide
 
-        left_mm = left.roll((left.ground_mm_s + left_change / 2) * seconds)
-        right_mm = right.roll((right.ground_mm_s + right_change / 2) * seconds)
-        left.ground_mm_s += left_change
-        right.ground_mm_s += right_change
-        self.moving = bool(left.ground_mm_s or right.ground_mm_s or left.rad_s or right.rad_s)
+        left_mm = left.roll((left_mm_s + left_change * 0.5) * seconds)
+        right_mm = right.roll((right_mm_s + right_change * 0.5) * seconds)
+        left.ground_mm_s = left_mm_s + left_change
+        right.ground_mm_s = right_mm_s + right_change
+        self.moving = bool(left.rad_s or right.rad_s or left.ground_mm_s or right.ground_mm_s)
 
-        turn = (right_mm - left_mm) / self._track_mm
-        ahead, aside = (left_mm + right_mm) / 2, self._slide_mm_s * seconds
-        aside -= speed * yaw_rate * CREEP_S * seconds
-        along_x, along_y = cos(self.heading + turn / 2), sin(self.heading + turn / 2)
+        turn = (right_mm - left_mm) / track_mm
+        ahead, aside = (left_mm + right_mm) * 0.5, slide * seconds - cornering * CREEP_S * seconds
+        heading = self.heading + turn * 0.5
+        along_x, along_y = cos(heading), sin(heading)
         self.shove(ahead * along_x - aside * along_y, ahead * along_y + aside * along_x, turn)
 
     def _stop_travelling(self) -> None:

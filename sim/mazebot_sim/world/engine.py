@@ -9,6 +9,8 @@ class Engine(Protocol):
     y: float
     heading: float  # radians; it does not wrap
     shaft_rad: list[float]  # what each encoder sees: the wheel's angle, backlash aside
+    drag_volts: list[float]  # more friction for each motor, which the caller may change
+    has_inertia: bool  # it works out for itself how hard the body is to spin
     moving: bool
     touching: bool
 
@@ -20,6 +22,10 @@ class Engine(Protocol):
         """Run for a few milliseconds with these mean voltages on the motors. None coasts."""
         ...
 
+    def speeds(self) -> list[float]:
+        """Each shaft's, in rad/s."""
+        ...
+
     def shove(self, dx: float, dy: float, turn: float) -> None:
         """Move the body by hand, without turning the wheels."""
         ...
@@ -29,7 +35,7 @@ class Engine(Protocol):
     def scale_grip(self, factor: float) -> None: ...
 
     def cast(self, x: float, y: float, angle: float, reach_mm: float) -> tuple[float, float]:
-        """A ray's length (infinite beyond its reach) and the cosine of its incidence."""
+        """A ray's length (infinite beyond its reach) and its brightness, as in `Hit`."""
         ...
 
     def fan(

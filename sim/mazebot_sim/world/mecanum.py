@@ -62,7 +62,7 @@ class MecanumChassis(Vehicle):
     def step(self, seconds: float, volts: Sequence[float | None]) -> None:
         wheels = self._wheels
         for index, wheel in enumerate(wheels):
-            self.shaft_rad[index] += wheel.spin(seconds, volts[index])
+            self.shaft_rad[index] += wheel.spin(seconds, volts[index], self.drag_volts[index])
         self._make_wheels_agree(seconds)
 
         # The body turns and its velocity does not.

@@ -23,6 +23,8 @@ JAMMED_TORQUE = 10.0
 
 
 class RigidRobot:
+    has_inertia = True
+
     def __init__(self, build: Build, scenery: Scenery, slip_mm: float, random: Random) -> None:
         self._model = model = mujoco.MjModel.from_xml_string(describe(build, scenery.boxes))
         self._data = data = mujoco.MjData(model)
@@ -50,6 +52,8 @@ class RigidRobot:
         self._walls_only = (np.arange(mujoco.mjNGROUP) == WALL_GROUP).astype(np.uint8)
         self._jammed = [False for _ in build.wheels]
         self.shaft_rad = [0.0 for _ in build.wheels]
+        self.drag_volts = [0.0 for _ in build.wheels]
+        self._boxes, self._hit = scenery.boxes, np.zeros(1, np.int32)
 
         self._places[X] = -10.0  # let it sink onto its tyres, well away from the maze
         self._options.timestep = LONGEST_STEP_S
@@ -65,6 +69,9 @@ class RigidRobot:
         self.x, self.y, self.heading = x, y, heading
         self.moving = self.touching = False
         self._still_s = 0.0
+
+    def speeds(self) -> list[float]:
+        return [self._speeds.item(shaft) for shaft in self._shafts]
 
     def scale_grip(self, factor: float) -> None:
         self._model.pair_friction[:] *= factor  # the floor's, under the skids too
@@ -110,11 +117,20 @@ class RigidRobot:
         origin[0], origin[1] = x / 1000, y / 1000
         direction[0], direction[1] = dx, dy = cos(angle), sin(angle)
         mm = 1000 * mujoco.mj_ray(
-            self._model, self._data, origin, direction, self._walls_only, True, -1, None, normal
+            self._model,
+            self._data,
+            origin,
+            direction,
+            self._walls_only,
+            True,
+            -1,
+            self._hit,
+            normal,
         )
         if not 0 <= mm <= reach_mm:
             return inf, 0.0
-        return mm, abs(normal.item(0) * dx + normal.item(1) * dy)
+        box = self._boxes[self._hit.item() - 1]  # the floor comes first
+        return mm, box.brightness(abs(normal.item(0) * dx + normal.item(1) * dy))
 
     def fan(
         self, x: float, y: float, angle: float, spread: Sequence[float], reach_mm: float
@@ -131,6 +147,7 @@ class RigidRobot:
         forwards = (volts if standing else rad_s) > 0
         friction = motor.forward_friction if forwards else motor.backward_friction
         friction += motor.stiction if standing else 0.0
+        friction += self.drag_volts[side] * motor.torque_per_volt
         self._friction[shaft] = JAMMED_TORQUE if self._jammed[side] else friction
 
     def _roll(self, side: int, shaft_rad: float) -> float:

@@ -187,9 +187,9 @@ def _wheel(build: Build, wheel: int) -> str:
 
 
 def _wall(box: Box, axle: float) -> str:
-    west, south, east, north = (mm / 1000 for mm in box)
+    west, south, east, north = (mm / 1000 for mm in box[:4])
     return (
-        f'<geom type="box" conaffinity="1" group="{WALL_GROUP}"'
+        f'<geom type="box" conaffinity="1" group="{WALL_GROUP}" euler="0 0 {box.turn}"'
         f' pos="{(west + east) / 2} {(south + north) / 2} {1.5 * axle}"'
         f' size="{(east - west) / 2} {(north - south) / 2} {1.5 * axle}"/>'
     )

@@ -8,7 +8,8 @@ from mazebot.maze.compass import direction_to, neighbour
 from mazebot.maze.flood import shortest_route
 from mazebot.maze.map import WALL
 from mazebot_sim.mazes import Maze
-from mazebot_sim.world.scenery import Cell, Scenery, wall_box
+from mazebot_sim.world.layout import wall_box
+from mazebot_sim.world.scenery import Cell, Scenery
 
 STAYS_S = 3.0
 # A glance from afar or from the side is no look: the hand would be gone before it mattered.

@@ -8,12 +8,18 @@ from mazebot_sim.world.world import World
 
 # What a Pico takes. `mazebot bench chip` measures these on an emulated one.
 # Triples are for one, two, and three or more range sensors.
-TICK_S = (2.8e-3, 3.3e-3, 3.7e-3)
-SAMPLE_S = 2.2e-3
+TICK_S = (3.1e-3, 3.8e-3, 4.5e-3)
+SAMPLE_S = 2.8e-3
 PLANNING_STEP_S = 0.4e-3  # between two chances to tick, with as much again for each 100 cells
 CALL_S = 10e-6
 COLLECTION_S = 0.014
-TICKS_PER_COLLECTION = (24, 16, 11)
+TICKS_PER_COLLECTION = (24, 14, 8)
+
+# The same on our own image, where the figure for two sensors lies between those measured.
+IMAGE_TICK_S = (2.4e-3, 3.1e-3, 3.8e-3)
+IMAGE_SAMPLE_S = (3.4e-3, 3.0e-3, 2.6e-3)
+IMAGE_COLLECTION_S = 0.016
+IMAGE_TICKS_PER_COLLECTION = 250
 
 I2C_BYTE_S = 9 / 400_000
 FLASH_WRITE_S = (0.03, 0.4)
@@ -50,6 +56,14 @@ class Processor:
         self._in_callback = False
         self._sensors = min(len(world.profile["range"]), 3) - 1
         self.ticks_per_collection = TICKS_PER_COLLECTION[self._sensors]
+        self._tick_s, self._sample_s = TICK_S[self._sensors], SAMPLE_S
+        self._collection_s = COLLECTION_S
+        self.has_image = world.conditions.image >= 0.5
+        if self.has_image:
+            self._tick_s = IMAGE_TICK_S[self._sensors]
+            self._sample_s = IMAGE_SAMPLE_S[self._sensors]
+            self._collection_s = IMAGE_COLLECTION_S
+            self.ticks_per_collection = IMAGE_TICKS_PER_COLLECTION
         self._ticks = 0
         outline = world.maze.outline
         self._step_s = PLANNING_STEP_S * (1 + min(outline.width * outline.height, 1024) / 100)
@@ -95,7 +109,7 @@ class Processor:
         world, self._only_read_clock = self.world, False
         if self._collection_due:  # the firmware collects garbage as soon as a tick is over
             self._collection_due = False
-            self.compute(COLLECTION_S)
+            self.compute(self._collection_s)
         if not self.powered:
             raise PowerCut
         end_s = world.now_s + seconds + CALL_S * self.cpu_scale
@@ -114,12 +128,12 @@ class Processor:
         return timer
 
     def charge_tick(self) -> None:
-        self.compute(TICK_S[self._sensors])
+        self.spend(self._tick_s * self.cpu_scale)
         self._ticks += 1
         self._collection_due = self._ticks % self.ticks_per_collection == 0
 
     def charge_sample(self) -> None:
-        self.compute(SAMPLE_S)
+        self.compute(self._sample_s)
 
     def charge_flash(self, size_bytes: int) -> None:
         """One stall for each 4 kB block that has to be erased."""
@@ -151,7 +165,8 @@ class Processor:
 
     def _sort_timers(self) -> None:
         timers = self._timers
-        timers.sort(key=_DUE)
+        if len(timers) > 1:
+            timers.sort(key=_DUE)
         while timers and timers[-1].due_s == inf:  # cancelled
             timers.pop()
         self._next_timer_s = timers[0].due_s if timers else inf

@@ -1,7 +1,7 @@
 """A time-of-flight sensor: a cone of light, noise, and readings that are plain wrong."""
 
 from collections.abc import Callable, Sequence
-from math import acos, cos, hypot, inf, pi, radians, sin, sqrt
+from math import acos, cos, exp, hypot, inf, log10, pi, radians, sin, sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -23,6 +23,12 @@ OPTICS = {
 RAYS = 7
 FAR_MM = 400
 OUT_OF_RANGE = 8190
+# ST's VL53L0X reaches 1200 mm on white (88%) and 700 mm on grey (17%). That grey returns as much
+# as white would from this many times its reach.
+FAINTEST = 1.33
+FADING = 12  # how sharply readings are lost about there: one in sixteen at four fifths of it
+WALK_FROM_MM = 100  # ST calibrates the offset on white, at this distance
+WARMING_S = 60.0  # a small board's time constant
 
 Fan = Callable[[float, float, float, Sequence[float], float], list[tuple[float, float]]]
 
@@ -61,8 +67,15 @@ class Floor:
 
 class Cone:
     def __init__(
-        self, mount: dict, offset_mm: float, scale: float, conditions: Conditions, random: Random
+        self,
+        mount: dict,
+        offset_mm: float,
+        scale: float,
+        conditions: Conditions,
+        random: Random,
+        specimen: Random,
     ) -> None:
+        """`specimen` draws this sensor's own flaws, and `random` those of each reading."""
         self.offset_mm = offset_mm
         self.floor_mm = inf  # where it meets the floor, if it is tilted down
         self.invalid_readings = conditions.invalid_readings
@@ -71,32 +84,53 @@ class Cone:
         self._optics = optics_of(mount)
         self._conditions = conditions
         self._random = random
-        field = self._optics.field_of_view_deg
+        field = self._optics.field_of_view_deg * specimen.uniform(*conditions.range_field_scale)
+        tilt_deg = specimen.uniform(*conditions.range_tilt_deg)
+        self._walk_mm = specimen.uniform(*conditions.range_walk_mm)
+        self._drift_mm = specimen.uniform(*conditions.range_drift_mm)
+        self._counts_light = not conditions.wall_shade == conditions.thin_wall_shade == (1, 1)
         self._reach_mm = min(self._optics.reach_mm, conditions.reach_mm)
         self._floor = None
         if conditions.floor_reflectance:
-            self._floor = Floor(conditions.range_height_mm, conditions.floor_reflectance, field)
+            # A slight tilt shows the floor as much as a cone that is wider by that on each side.
+            lower_field = field + 2 * tilt_deg
+            self._floor = Floor(
+                conditions.range_height_mm, conditions.floor_reflectance, lower_field
+            )
         self._angle = radians(mount["angle_deg"])
         self._spread = [radians(field * (ray / (RAYS - 1) - 0.5)) for ray in range(RAYS)]
 
     def read(self, fan: Fan, trail: Trail, start_s: float, end_s: float) -> tuple[int, bool]:
         """The reading for light gathered between two moments, and whether it is flagged valid."""
         conditions, random = self._conditions, self._random
-        true_mm = min(self._true_mm(fan, trail, start_s, end_s), self.floor_mm)
+        true_mm, white_mm = self._sense(fan, trail, start_s, end_s)
+        if true_mm > self.floor_mm:
+            true_mm = white_mm = self.floor_mm
         far = conditions.far_invalid_readings if true_mm > FAR_MM else 0.0
+        if self._counts_light and true_mm < inf:
+            far = 1 - (1 - far) / (1 + (white_mm / (FAINTEST * self._reach_mm)) ** FADING)
         if true_mm == inf or random.random() < max(self.invalid_readings, far):
             return random.choice((OUT_OF_RANGE, random.randint(2, 60))), False
         if random.random() < conditions.wild_readings:
             return random.randint(20, 1200), True
         if true_mm < self._optics.min_mm:
             return random.randint(0, 2 * self._optics.min_mm), True
-        noise = conditions.range_noise_mm + conditions.range_noise_fraction * true_mm
+        # Shot noise goes as one over the root of the light.
+        noisy_mm = white_mm if self._counts_light else true_mm
+        noise = conditions.range_noise_mm + conditions.range_noise_fraction * noisy_mm
         noise *= sqrt(0.033 / max(end_s - start_s, 0.001))
+        if conditions.range_crosstalk:  # it is averaged in, as light that has come no distance
+            true_mm /= 1 + conditions.range_crosstalk * (white_mm / 1000) ** 2
         mm = true_mm * self._scale + self.offset_mm + random.gauss(0.0, noise)
+        if self._walk_mm or self._drift_mm:
+            mm += self._walk_mm * 2 * log10(white_mm / WALK_FROM_MM)
+            mm += self._drift_mm * (1 - exp(-end_s / WARMING_S))
         return max(0, round(mm)), True
 
-    def _true_mm(self, fan: Fan, trail: Trail, start_s: float, end_s: float) -> float:
-        """The mean length of the rays, weighted by the light that each returns."""
+    def _sense(self, fan: Fan, trail: Trail, start_s: float, end_s: float) -> tuple[float, float]:
+        """The mean length of the rays, weighted by the light that each returns, and the distance
+        from which a white wall would return as much.
+        """
         # Two moments (Gauss's points) stand for the whole budget; at rest they are one.
         early = trail.pose_at(start_s + 0.211 * (end_s - start_s))
         late = trail.pose_at(start_s + 0.789 * (end_s - start_s))
@@ -121,4 +155,7 @@ class Cone:
                     total += length * returned
                     light += returned
         # The floor alone is seen only if it is as bright as a wall at the limit of reach.
-        return total / light if sees_a_wall or light * reach_mm**2 > RAYS * len(poses) else inf
+        rays = RAYS * len(poses)
+        if sees_a_wall or light * reach_mm**2 > rays:
+            return total / light, sqrt(rays / light)
+        return inf, inf

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from mazebot_sim.errors import InputError
 from mazebot_sim.toml_file import read_toml
 from mazebot_sim.world.conditions import Conditions, Span
+from mazebot_sim.world.setup import Setup
 
 FORMAT_VERSION = 1
 KEYS = {each.name: each.metadata for each in fields(Conditions)}
@@ -28,6 +29,10 @@ PIN_PARTS = {
     "sound_speed": 0.02,
     "slot_width": 0.2,
     "slot_bounces": 3.0,
+    "floor_light": (0.55, 0.9),
+    "mark_light": (0.05, 0.2),
+    "floor_grain": 0.1,
+    "floor_noise": 0.01,
 }
 DRIVES = {"driver_drop": 0.2, "motor_start": 0.35, "sideways_loss": (0.05, 0.2)}
 TYPICAL = (
@@ -131,10 +136,52 @@ TWICE_WILD = {
     "floor_reflectance": (0.1, 2),
     "cpu_scale": (1, 3),
 }
+# From `typical` to `rough`: each run draws its own size for each error.
+BETWEEN = {
+    key: (TYPICAL[key], most)
+    for key, most in ROUGH.items()
+    if key in TYPICAL and not KEYS[key].get("each") and most != TYPICAL[key]
+} | {
+    "motor_offset": (0.3, 0.7),
+    "battery_volts": (5.3, 6.4),
+    "range_offset_mm": (-10.0, 10.0),
+    "pause_ms": (3.0, 16.0),
+}
+# What `home` adds. docs/worlds.md gives the reason for each size.
+HOME = {
+    "sticking_volts": (0.1, 0.6),
+    "tight_spot_volts": (0.03, 0.3),
+    "spin_lag": (0.7, 1.3),
+    "battery_ohms": (0.6, 1.6),
+    "wheel_runout_mm": (0.0, 0.25),
+    "snags_per_m": (0.0, 1.5),
+    "turn_scrub": (0.0, 0.02),
+    "wall_shade": (0.1, 1.0),
+    "thin_wall_shade": (0.7, 1.0),
+    "wall_gloss": (0.0, 1.0),
+    "range_crosstalk": (0.02, 0.2),
+    "range_walk_mm": (-3.0, 3.0),
+    "range_drift_mm": (-4.0, 4.0),
+    "range_field_scale": (0.9, 1.2),
+    "range_tilt_deg": (-2.0, 2.0),
+    "block_skew_deg": (1.0, 3.0),
+    "wall_skew_deg": 0.5,
+    "edge_skew_mm": (2.0, 6.0),
+    "gyro_warming_c": (0.0, 3.0),
+    "gyro_shake_dps": (0.2, 1.0),
+}
+# A table is not black, boxes that stand askew need room, and no sensor is glued on quite straight.
+KITCHEN = {
+    "floor_reflectance": (0.1, 0.6),
+    "block_scale": (0.95, 1.0),
+    "range_askew_deg": (-1.5, 1.5),
+    "wall_reflectance": 0.0,  # the walls' shades take its place
+}
 WORLDS: dict[str, Mapping[str, Any]] = {
     "ideal": {},
     "typical": TYPICAL,
     "rough": ROUGH,
+    "home": TYPICAL | BETWEEN | HOME | KITCHEN,
     "wild": ROUGH | WILD,
     "wilder": ROUGH | WILD | RECORDED,
     "twice-wild": ROUGH | TWICE_WILD,
@@ -144,6 +191,7 @@ WORLDS: dict[str, Mapping[str, Any]] = {
 class Recipe(NamedTuple):
     name: str
     spans: dict[str, Span]
+    setup: Setup = Setup()
 
     def draw(self, seed: int) -> Conditions:
         """Each key has its own random stream, so changing one leaves the others as they were."""
@@ -188,19 +236,26 @@ def _recipe(table: Mapping[str, Any], source: str) -> Recipe:
         )
     if str(like).lower() not in WORLDS:
         raise InputError(f"{source}: like: {like!r:.40} is not one of: {', '.join(WORLDS)}.")
+    setup = Setup.read(
+        {key: changes.pop(key) for key in Setup.model_fields if key in changes}, source
+    )
     figures = {**WORLDS[like.lower()], **changes}
     if "cell_scale" in changes:
         figures["thin_cell_scale"] = changes.get("thin_cell_scale", changes["cell_scale"])
+    if "wall_shade" in changes:
+        figures["thin_wall_shade"] = changes.get("thin_wall_shade", changes["wall_shade"])
     if "motor_offset" in changes:
         if "motor_offset_volts" in changes:
             raise InputError(f"{source}: give motor_offset or motor_offset_volts, not both.")
         figures.pop("motor_offset_volts", None)
-    return Recipe(source, {key: _span(key, value, source) for key, value in figures.items()})
+    spans = {key: _span(key, value, source) for key, value in figures.items()}
+    return Recipe(source, spans, setup)
 
 
 def _span(key: str, value: Any, source: str) -> Span:
     if key not in KEYS:
-        advice = _guess(str(key), [*KEYS, "like", "format"]) or f" They are: {', '.join(KEYS)}."
+        known = [*KEYS, *Setup.model_fields]
+        advice = _guess(str(key), [*known, "like", "format"]) or f" They are: {', '.join(known)}."
         raise InputError(f"{source}: {key!r:.40} is not a key of a world.{advice}")
     ends = value if isinstance(value, list | tuple) else (value, value)
     if len(ends) != 2 or any(isinstance(e, bool) or not isinstance(e, int | float) for e in ends):

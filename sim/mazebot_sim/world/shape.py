@@ -40,21 +40,27 @@ class Shape:
         ]
         # Two convex shapes come nearest at a corner of one or the other.
         nearest = from_axle
-        for west, south, east, north in scenery.boxes_near(x, y):
+        for west, south, east, north, box in scenery.boxes_near(x, y):
             if (
                 hypot(max(west - x, x - east, 0), max(south - y, y - north, 0)) - self.radius_mm
                 > nearest
             ):
                 continue
-            for at_x, at_y in corners:
-                gap = hypot(max(west - at_x, at_x - east, 0), max(south - at_y, at_y - north, 0))
-                nearest = min(nearest, gap)
-            for dx in (west - x, east - x):
-                for dy in (south - y, north - y):
-                    nearest = min(
-                        nearest, self._gap_to(dx * along + dy * across, dy * along - dx * across)
-                    )
+            for at_x, at_y in [box.turned(*at, -1) for at in corners] if box.turn else corners:
+                dx = max(box.west - at_x, at_x - box.east, 0)
+                nearest = min(nearest, hypot(dx, max(box.south - at_y, at_y - box.north, 0)))
+            for at_x, at_y in box.corners():
+                dx, dy = at_x - x, at_y - y
+                nearest = min(
+                    nearest, self._gap_to(dx * along + dy * across, dy * along - dx * across)
+                )
         return nearest
+
+    def edge_mm(self, bearing: float) -> float:
+        """From the middle of the axle to the body's edge, that many radians left of ahead."""
+        ahead, aside = cos(bearing), abs(sin(bearing))
+        ends = ahead / self.front_mm, -ahead / self.rear_mm
+        return 1 / max(1 / self.radius_mm, aside / self.half_width_mm, *ends)
 
     def _gap_to(self, ahead_mm: float, left_mm: float) -> float:
         beyond_end = max(ahead_mm - self.front_mm, -self.rear_mm - ahead_mm, 0)

@@ -49,24 +49,29 @@ class Trail:
         if recent:
             _, last_x, last_y, last_heading = recent[-1]
             self._free_mm -= hypot(x - last_x, y - last_y)
-            self._free_mm -= abs(heading - last_heading) * self._swing_mm
+            if self._swing_mm:
+                self._free_mm -= abs(heading - last_heading) * self._swing_mm
         recent.append((time_s, x, y, heading))
         if time_s - self._posed_s >= POSE_PERIOD_S:
             self._posed_s, poses = time_s, self.poses
             pose = time_s, x / self._pitch_scale, y / self._pitch_scale, heading
-            if len(poses) > 1 and poses[-1][1:] == poses[-2][1:] == pose[1:]:
+            if (
+                len(poses) > 1
+                and poses[-1][1] == pose[1]
+                and poses[-1][1:] == poses[-2][1:] == pose[1:]
+            ):
                 poses.pop()  # standing still needs only its first and last moments
             poses.append(pose)
 
         size = self._cell_mm
-        if not (0 <= x - self._west < size and 0 <= y - self._south < size):
+        if not (0.0 <= x - self._west < size and 0.0 <= y - self._south < size):
             cell = int(x // size), int(y // size)
             self._west, self._south = cell[0] * size, cell[1] * size
             if self.path[-1:] != [cell]:
                 self.path.append(cell)
                 self.entered_s.append(time_s)
 
-        if touching or self._free_mm <= 0:
+        if touching or self._free_mm <= 0.0:
             clearance = 0.0 if touching else max(0.0, self._clearance(x, y, heading))
             if clearance == 0 and not self._in_contact:
                 self.contact_points.append((time_s, x / self._pitch_scale, y / self._pitch_scale))

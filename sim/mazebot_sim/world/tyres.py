@@ -27,7 +27,7 @@ class Tyres:
     def add(self, time_s: float, x: float, y: float, heading: float, *shaft_rad: float) -> None:
         self.due_s = time_s + PERIOD_S
         states, state = self._states, (time_s, x, y, heading, *shaft_rad)
-        if len(states) > 8 and states[-8][1:] == state[1:]:
+        if len(states) > 8 and states[-8][1] == x and states[-8][1:] == state[1:]:
             del states[-4]  # a long rest needs only its first and last moments
         states.append(state)
 

@@ -2,23 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
-from math import ceil, degrees, floor, inf, pi, radians, sqrt, tau
+from math import ceil, cos, degrees, exp, floor, inf, pi, radians, sin, sqrt, tau
 from random import Random
 
+from mazebot.hal import SIDE_NAMES
 from mazebot.maze.flood import shortest_route
-from mazebot_sim.errors import InputError
+from mazebot_sim.errors import InputError, NotInstalled
 from mazebot_sim.mazes import Maze
+from mazebot_sim.stand_ins.loading import Parts, load_parts
 from mazebot_sim.world.build import Build
 from mazebot_sim.world.chassis import Chassis
+from mazebot_sim.world.drivetrain import Drivetrain
 from mazebot_sim.world.engine import Engine
 from mazebot_sim.world.faults import Faults, check_faults
+from mazebot_sim.world.layout import lay_out
 from mazebot_sim.world.mecanum import MecanumChassis
 from mazebot_sim.world.mishaps import Mishaps
 from mazebot_sim.world.parts import PinParts
 from mazebot_sim.world.phantom import Phantom
-from mazebot_sim.world.ranging import OUT_OF_RANGE, Cone
+from mazebot_sim.world.ranging import OUT_OF_RANGE, WARMING_S, Cone
 from mazebot_sim.world.recipes import WorldChoice, load_world
-from mazebot_sim.world.scenery import MISS, Cell, Hit, Scenery, lay_out
+from mazebot_sim.world.scenery import MISS, Cell, Hit, Scenery
+from mazebot_sim.world.setup import FACINGS
+from mazebot_sim.world.tabletop import Tabletop
 from mazebot_sim.world.trail import Trail
 from mazebot_sim.world.tyres import Tyres
 
@@ -26,6 +32,8 @@ ENGINES = ("builtin", "mujoco")
 LONGEST_STEP_S = 0.008
 SHORTEST_STEP_S = 0.00005
 GYRO_FILTER_S = 0.01  # it reports the mean rate over this long, as a 42 Hz filter roughly does
+# The most that a gyro's bias moves for each degree. The MPU6050's 20 °/s are over 125 °C.
+GYRO_DPS_PER_C = {"mpu6050": 0.16, "lsm6dso": 0.01}
 BATTERY_FADE_VOLTS_S = 1.0
 HAND_MM = 50  # what pressing the button means to a robot that has none
 
@@ -41,11 +49,14 @@ class World:
         seed: int = 0,
         faults: Iterable[str] = (),
         engine: str = "builtin",
+        parts: Parts = None,
     ) -> None:
-        faults = tuple(faults)
+        self.recipe = load_world(errors)
+        setup = self.recipe.setup
+        setup.check(maze, profile, self.recipe.name)
+        faults = (*faults, *setup.faults)
         check_faults(faults, profile)
         self.maze, self.profile, self.seed = maze, profile, seed
-        self.recipe = load_world(errors)
         self.conditions = conditions = self.recipe.draw(seed)
         self._pitch_scale = conditions.pitch_scale(maze.outline.blocks)
         self.cell_mm = maze.outline.cell_mm * self._pitch_scale  # the true pitch
@@ -54,15 +65,23 @@ class World:
         self.first_driven_s = inf
         self.last_driven_s = 0.0  # the last moment at which a motor had power
         self.build = Build(profile, conditions, self.random_for("build"))
+        self.build.remount(setup.range)
         # As the motors get them.
         self.duties: list[float | None] = [None for _ in self.build.wheels]
-        boxes = list(lay_out(maze, conditions, self.random_for("maze")))
-        self.scenery = Scenery(boxes, self.cell_mm)
+        self.scenery = Scenery(list(lay_out(maze, conditions, seed)), self.cell_mm)
         self.engine = self._make_engine(engine)
+        self._drivetrain = self._tabletop = None
+        robot = self.build, conditions, self.engine
+        if Drivetrain.matters(conditions):
+            self._drivetrain = Drivetrain(*robot, self.random_for("drivetrain"))
+        if Tabletop.matters(conditions):
+            self._tabletop = Tabletop(*robot, self.random_for("tabletop"))
 
         route = (shortest_route(maze.map) if faults else None) or [maze.outline.start]
         route_mm = max(1, len(route) - 1) * maze.outline.cell_mm
         self.faults = Faults(faults, route_mm, self.random_for("faults"))
+        if setup.fault_side:
+            self.faults.side = SIDE_NAMES.index(setup.fault_side)
         self._faulty = bool(faults)
         self._phantom = (
             Phantom(maze, self.cell_mm, self.faults.random) if "phantom-wall" in faults else None
@@ -76,10 +95,16 @@ class World:
 
         self._gyro_random = self.random_for("gyro")
         self._gyro_bias_dps, self._gyro_read_s = self.build.gyro_bias_dps, 0.0
+        most = GYRO_DPS_PER_C.get((profile["gyro"] or {}).get("chip", ""), 0.16)
+        dps_per_c = self.random_for("gyro warming").uniform(-most, most)
+        self._gyro_warm_dps = dps_per_c * conditions.gyro_warming_c
         self._placing_random = self.random_for("placing")
         self._released_s = -inf
         self._physics_s = 0.0
         self.place_at_start()
+        self.stand_ins = load_parts(parts, profile)
+        for part in self.stand_ins:
+            part.attach(self)
 
     def random_for(self, purpose: str) -> Random:
         """Each purpose has its own stream, so a seed builds the same robot in any maze."""
@@ -89,7 +114,9 @@ class World:
         self.now_s += seconds
 
     def place_at_start(self) -> None:
-        self.place(self.maze.outline.start, self.maze.outline.facing)
+        outline, setup = self.maze.outline, self.recipe.setup
+        facing = FACINGS.index(setup.facing) if setup.facing else outline.facing
+        self.place(setup.start or outline.start, facing)
 
     def place(self, cell: Cell, facing: int) -> None:
         """Set the robot down by hand, never quite in the middle, and begin a new trail."""
@@ -99,7 +126,7 @@ class World:
         self.engine.place(x, y, (1 - facing) * pi / 2 + radians(off(-deg, deg)))
         self.mishaps.carried = None
         self._physics_s = self.now_s
-        self._trail = Trail(size, self._clearance, self._pitch_scale, self.build.shape.swing_mm)
+        self._trail = Trail(size, self.clearance, self._pitch_scale, self.build.shape.swing_mm)
         self._tyres = self._trail.tyres = Tyres(self.build)
         self._trail.add(self.now_s, self.engine.x, self.engine.y, self.engine.heading, False)
 
@@ -113,6 +140,13 @@ class World:
         """For watching a run. Catching up splits a step of the physics, and so changes it."""
         return self._trail
 
+    def locate(self, mount: dict) -> tuple[float, float, float]:
+        """Where a part of the robot is now, and the robot's heading."""
+        x, y, heading = self.trail.pose_at(self.now_s)
+        x += mount["forward_mm"] * cos(heading) - mount["left_mm"] * sin(heading)
+        y += mount["forward_mm"] * sin(heading) + mount["left_mm"] * cos(heading)
+        return x, y, heading
+
     def press_button(self, seconds: float = 0.2) -> None:
         self._released_s = self.now_s + seconds
 
@@ -122,13 +156,15 @@ class World:
 
     def drive(self, side: int, duty: float | None) -> None:
         """Put this fraction of the supply on a motor's leads. 0 brakes, and None coasts."""
-        self._catch_up()
+        if self.now_s != self._physics_s:
+            self._catch_up()
         if self._faulty:
             side, duty = self.mishaps.wired(side, duty)
         self.duties[side] = duty and (1.0 if duty > 1 else -1.0 if duty < -1 else duty)
 
     def counts(self, side: int) -> int:
-        self._catch_up()
+        if self.now_s != self._physics_s:
+            self._catch_up()
         is_faulty = self._faulty and side == self.faults.side
         rad = self.mishaps.counted_rad() if is_faulty else self.engine.shaft_rad[side]
         return floor(rad / tau * self.build.counts_per_turn + 0.5)
@@ -145,6 +181,11 @@ class World:
         rate = degrees(turn) / GYRO_FILTER_S * self.build.gyro_scale
         if "gyro-reversed" in self.faults:
             rate = -rate
+        if self._gyro_warm_dps:
+            rate += self._gyro_warm_dps * (1 - exp(-self.now_s / WARMING_S))
+        if conditions.gyro_shake_dps and self.engine.moving:
+            mm_s = max(map(abs, self.engine.speeds())) * self.build.axle_height_mm
+            rate += gauss(0.0, conditions.gyro_shake_dps * sqrt(mm_s / 200))
         return rate + gauss(self._gyro_bias_dps, conditions.gyro_noise_dps)
 
     def read_range(self, index: int, start_s: float, end_s: float) -> tuple[int, bool]:
@@ -155,9 +196,10 @@ class World:
             return self._last_ranges[index]
         if self.mishaps.carried:
             return OUT_OF_RANGE, False
-        if self.button_pressed and not self.profile["button"] and index == self._front_sensor:
+        if not self.profile["button"] and self.button_pressed and index == self._front_sensor:
             return HAND_MM, True
-        reading = self._cones[index].read(self.fan, self._trail, start_s, end_s)
+        fan = self.fan if self._faulty else self.engine.fan
+        reading = self._cones[index].read(fan, self._trail, start_s, end_s)
         if reading[1]:
             self._last_ranges[index] = reading
         return reading
@@ -167,45 +209,65 @@ class World:
             self.mishaps.frozen_sensor = None
 
     def battery_volts(self) -> float:
-        load = max([abs(duty or 0.0) for duty in self.duties])
+        if not self._drivetrain:
+            return self._source_volts()
+        self._catch_up()
+        return self._drivetrain.battery_volts(
+            self._source_volts(), self.duties, self.engine.speeds()
+        )
+
+    def _source_volts(self) -> float:
+        """The battery's, before any loss in its resistance."""
         volts = self.build.battery_volts
         if self._faulty and self.faults.struck("battery-low"):
             faded = BATTERY_FADE_VOLTS_S * (self.now_s - self.faults.struck_s["battery-low"])
             volts = max(volts - faded, 0.9 * self.profile["battery"]["low_volts"])
-        return volts - load * self.build.battery_sag_volts
+        if sag_volts := self.build.battery_sag_volts:
+            volts -= max(map(abs, filter(None, self.duties)), default=0.0) * sag_volts
+        return volts
 
     def _catch_up(self) -> None:
-        pending_s = self.now_s - self._physics_s
-        if pending_s < SHORTEST_STEP_S:
+        now_s, at_s = self.now_s, self._physics_s
+        if now_s - at_s < SHORTEST_STEP_S:
             return
-        engine, volts = self.engine, self.duties
-        if self._physics_s >= self._tyres.due_s:
-            self._tyres.add(self._physics_s, engine.x, engine.y, engine.heading, *engine.shaft_rad)
-        if driven := any(volts):
-            supply = (self.build.regulated_volts or self.battery_volts()) - self.build.drop_volts
-            volts = [duty and duty * supply for duty in volts]
-            if self._physics_s < self.first_driven_s:
-                self.first_driven_s = self._physics_s
-            self.last_driven_s = self.now_s
-        steps = ceil(pending_s / LONGEST_STEP_S)
-        step_s = pending_s / steps
-        for _ in range(steps):
-            if not (driven or engine.moving or self._physics_s < self.mishaps.busy_until_s):
-                self._physics_s = self.now_s
-                self._trail.add(self.now_s, engine.x, engine.y, engine.heading, engine.touching)
+        engine, duties, build, trail = self.engine, self.duties, self.build, self._trail
+        if at_s >= self._tyres.due_s:
+            self._tyres.add(at_s, engine.x, engine.y, engine.heading, *engine.shaft_rad)
+        drivetrain, source, volts = self._drivetrain, build.battery_volts, duties
+        if driven := any(duties):
+            if self._faulty or build.battery_sag_volts:
+                source = self._source_volts()
+            supply = (build.regulated_volts or source) - build.drop_volts
+            volts = []
+            for duty in duties:  # a comprehension would cost a call
+                volts.append(duty and duty * supply)
+            if at_s < self.first_driven_s:
+                self.first_driven_s = at_s
+            self.last_driven_s = now_s
+        steps = ceil((now_s - at_s) / LONGEST_STEP_S)
+        step_s = (now_s - at_s) / steps
+        while steps:
+            steps -= 1
+            if not (driven or engine.moving or at_s < self.mishaps.busy_until_s):
+                self._physics_s = now_s
+                trail.add(now_s, engine.x, engine.y, engine.heading, engine.touching)
                 return
-            self._physics_s += step_s
+            self._physics_s = at_s = at_s + step_s
+            if drivetrain:
+                volts = drivetrain.volts(source, duties)
+            if self._tabletop:
+                self._tabletop.settle()
             if not self._faulty:
                 engine.step(step_s, volts)
             else:
-                self.mishaps.step(self._physics_s, step_s, volts)
+                self.mishaps.step(at_s, step_s, volts)
                 if self.mishaps.carried:
-                    self._trail.add(self._physics_s, *self.mishaps.carried, False)
-                    self._trail.scenery_changed()
+                    trail.add(at_s, *self.mishaps.carried, False)
+                    trail.scenery_changed()
                     continue
-            self._trail.add(self._physics_s, engine.x, engine.y, engine.heading, engine.touching)
+            trail.add(at_s, engine.x, engine.y, engine.heading, engine.touching)
 
-    def _clearance(self, x: float, y: float, heading: float) -> float:
+    def clearance(self, x: float, y: float, heading: float) -> float:
         if self.mishaps.carried:
             return self.cell_mm
         shape = self.build.shape
@@ -235,7 +297,8 @@ class World:
         random = self.random_for("ranging")
         build = self.build
         sensors = zip(build.range_mounts, build.range_offsets_mm, build.range_scales, strict=True)
-        cones = [Cone(*sensor, self.conditions, random) for sensor in sensors]
+        specimens = self.random_for("range sensors")
+        cones = [Cone(*sensor, self.conditions, random, specimens) for sensor in sensors]
         front = cones[self._front_sensor]
         if "tof-offset" in self.faults:
             front.offset_mm += 60
@@ -253,7 +316,7 @@ class World:
             return kind(self.build, self.scenery, self.conditions.slip_mm, random)
         if name == "mujoco":
             if not find_spec("mujoco"):
-                raise InputError(
+                raise NotInstalled(
                     "MuJoCo is not installed. In your checkout of mazebot, run:"
                     ' pip install -e ".[mujoco]"'
                 )

@@ -2,12 +2,13 @@
 
 from math import exp, sin
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from pytest import approx
 
-from mazebot.body.model import Model
-from mazebot.control.wheels import Wheels
+from mazebot.body import Body
+from mazebot.control.wheels import FIRST_WHEEL, SPEED, WHEEL_SIZE, Wheels
 from mazebot.errors import HardwareError
 from mazebot_sim.levels.rig import robot_in
 from mazebot_sim.profiles import load_profile
@@ -34,45 +35,33 @@ class Motor:
 
 
 def test_the_kernels_follow_the_plain_law():
-    model, random = Model(load_profile("pico")), Random(0)
+    model, random = Body(load_profile("pico")), Random(0)
     motors = [Motor(gain, model.mm_per_count[0]) for gain in (170, 220)]
-    wheels, plain = Wheels(motors, motors, model), [PlainWheel(200, 0.15, 0.35) for _ in motors]
-    seconds, limited = 0.0, 0
+    hardware = SimpleNamespace(motors=motors, encoders=motors)
+    wheels, plain = Wheels(hardware, model), [PlainWheel(200, 0.15, 0.35) for _ in motors]
+    seconds, limited, targets = 0.0, 0, (0, 0)
     for _ in range(600):
         dt_us = random.choice((9500, 9500, 9500, 12_000, 31_000))
         seconds += dt_us / 1e6
         for motor in motors:
             motor.run(dt_us / 1e6)
-        powered = wheels.powered
+        powered, before = wheels.powered, list(wheels.counts)
         wheels.measure(dt_us)
         for index, wheel in enumerate(plain):
             if powered:
-                wheel.observe(wheels.moved_mm(index), dt_us / 1e6)
-            assert wheels.speed_of(index) == approx(wheel.speed, abs=4)
+                moved_mm = (wheels.counts[index] - before[index]) * model.mm_per_count[index]
+                wheel.observe(moved_mm, dt_us / 1e6)
+                wheel.push_if_stuck(moved_mm, targets[index], model.mm_per_count[0], dt_us / 1e6)
+            speed = wheels.state[FIRST_WHEEL + index * WHEEL_SIZE + SPEED] / 10
+            assert speed == approx(wheel.speed, abs=4)
         forward, turn = 1100 * sin(1.5 * seconds), 5 * sin(4 * seconds)
-        wheels.command(forward, 0.0, turn, 500.0, -10.0)
+        wheels.command(forward, turn, 500.0, -10.0)
         targets, accels = (forward - 38 * turn, forward + 38 * turn), (880, 120)
         sideways = (plain[1].speed ** 2 - plain[0].speed ** 2) / (4 * 38)
         volts = choose_volts(plain, targets, accels, sideways, wheels.grip, 6.0)
         assert [motor.volts for motor in motors] == approx(volts, abs=0.12)
         limited += max(map(abs, volts)) == 6.0
     assert limited > 10
-
-
-def test_four_mecanum_wheels_go_sideways():
-    model = Model(load_profile("pico"))
-    model.wheelbase_mm = 60
-    for name in ("mm_per_count", "mm_s_per_volt", "forward_volts", "backward_volts"):
-        setattr(model, name, 2 * getattr(model, name))
-    motors = [Motor(200, model.mm_per_count[0]) for _ in range(4)]
-    wheels = Wheels(motors, motors, model)
-    for _ in range(100):
-        wheels.command(50.0, 200.0, 0.0)
-        for motor in motors:
-            motor.run(0.01)
-        moved = wheels.measure(10_000)
-    assert [motor.speed for motor in motors] == approx([-150, 250, 250, -150], abs=15)
-    assert moved == approx((0.5, 2.0, 0.0), abs=0.2)
 
 
 @pytest.mark.parametrize(("lag_s", "gain"), [(0.04, 1.5), (0.3, 0.7), (0.15, 1.0)])
@@ -83,8 +72,8 @@ def test_an_uncalibrated_robot_learns_its_motors_from_its_first_moves(lag_s, gai
         for angle in (3.14, -3.14):
             drive.spin(angle)
     build = world.build
-    assert drive.model.lag_s == approx(lag_s, rel=0.3)
-    assert drive.model.mm_s_per_volt[0] == approx(16 * build.rad_s_per_volt[0], rel=0.25)
+    assert drive.body.spin_lag_s == approx(lag_s, rel=0.3)
+    assert drive.body.mm_s_per_volt[0] == approx(16 * build.rad_s_per_volt[0], rel=0.25)
     assert world.trail.min_clearance_mm > 35
 
 

@@ -1,7 +1,14 @@
+from itertools import pairwise
+from math import dist, pi
+
 import pytest
 
 from mazebot.errors import HardwareError
-from support.pins import Bench
+from mazebot.solvers.flood import flood_fill
+from mazebot_sim.levels.rig import robot_in
+from mazebot_sim.mazes import parse_maze
+from mazebot_sim.world import World
+from support.pins import Bench, changed
 
 OLD = {"version": (1, 25, 0)}
 each_kind = pytest.mark.parametrize(
@@ -84,3 +91,14 @@ def test_no_room_in_any_block_is_explained():
     bench.board.core.pio_words[0].update(range(20, 32))
     with pytest.raises(HardwareError, match="encoders need a PIO block"):
         bench.hardware()
+
+
+@pytest.mark.parametrize("level", ["hal", "pins"])
+def test_a_c3_drives_no_faster_than_its_pin_interrupts_can_count(level):
+    hasty = changed("esp32-c3", {"limits.cruise_mm_s": 750, "limits.top_mm_s": 850})
+    world = World(parse_maze("S . . G"), hasty, "ideal")
+    with robot_in(world, level) as robot:
+        assert robot.solve(flood_fill).outcome == "goal"
+    poses = world.trail.poses
+    fastest_mm_s = max(dist(a[1:3], b[1:3]) / (b[0] - a[0]) for a, b in pairwise(poses[::5]))
+    assert 100 < fastest_mm_s < 800 * pi * 32 / 358.3

@@ -7,7 +7,7 @@ from mazebot.maze.compass import EAST, NORTH, SOUTH, neighbour, quarters_between
 from mazebot.maze.map import OPEN, UNKNOWN
 from mazebot.maze.outline import Outline
 from mazebot.maze.route import legs
-from mazebot.navigation.timetable import Timetable
+from mazebot.racing.timetable import Timetable
 from mazebot_sim.mazes import load_maze, parse_maze
 from mazebot_sim.profiles import load_profile
 from support.layouts import any_maze

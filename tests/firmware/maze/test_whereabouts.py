@@ -4,7 +4,7 @@ import pytest
 
 from mazebot.maze.compass import neighbour
 from mazebot.maze.map import OPEN, Map
-from mazebot.maze.whereabouts import Whereabouts
+from mazebot.recovery.whereabouts import Whereabouts
 from mazebot.solve import solve
 from mazebot.solvers.explore import explore
 from mazebot_sim.grid import GridMouse

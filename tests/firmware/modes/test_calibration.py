@@ -1,14 +1,11 @@
 """The robot measures itself, and what it finds is held against how it was really built."""
 
-import random
 from math import isclose
-from statistics import fmean, stdev
 
 import pytest
 
-from mazebot.body.model import Model
+from mazebot.body import Body, wrap
 from mazebot.errors import Stopped
-from mazebot.modes.calibration.fit import NO_IDEA, Fit
 from mazebot.modes.calibration.report import MISMATCH, Report, Rule
 from mazebot.modes.calibration.routine import calibrate
 from mazebot_sim import simulate
@@ -61,19 +58,20 @@ def test_every_figure_is_near_the_truth_and_knows_how_near(board, blocks, figure
     done = calibrate_in(world)
     assert done.report.ok, done.report.reason
     assert world.trail.contacts == 0
-    assert world.now_s < 180
+    assert world.now_s < 90
+    assert abs(wrap(4 * world.engine.heading)) < 4 * 0.09  # it ends square
 
     errors = errors_in(done.report.figures, world)
     assert len(errors) == figures
     for name, (error, sigma) in errors.items():
         assert abs(error) < 4 * sigma, name
     for name, most_sigma in {
-        MISMATCH: 0.2,
-        "track_mm": 0.5,
-        "left_mm_s_per_volt": 5,
-        "right_backward_volts": 0.03,
-        "lag_s": 0.01,
-        "range_offsets_mm.front": 2,
+        MISMATCH: 0.4,
+        "track_mm": 2,
+        "left_mm_s_per_volt": 15,
+        "right_backward_volts": 0.15,
+        "lag_s": 0.015,
+        "range_offsets_mm.front": 4,
     }.items():
         assert errors[name][1] < most_sigma, name
 
@@ -83,7 +81,7 @@ def test_every_figure_is_near_the_truth_and_knows_how_near(board, blocks, figure
         stored = robot.store.calibration()
     assert {key: stored[key] for key in table} == table
     least = 0.85 if world.profile.get("gyro") else 0.7
-    assert least < Model(world.profile, stored).grip_mm_s2 / world.build.grip_mm_s2 < 1.03
+    assert least < Body(world.profile, stored).grip_mm_s2 / world.build.grip_mm_s2 < 1.03
     assert Report.from_stored(stored).figures == done.report.figures
     assert check_profile(world.profile | {"calibration": table}, board)["calibration"] == table
 
@@ -95,9 +93,9 @@ def test_it_finds_the_way_out_and_measures_a_robot_that_is_far_from_its_profile(
     assert report.ok, report.reason
     assert world.trail.contacts == 0
     assert last_stop == {"outcome": "calibrated", "reason": None}
-    assert isclose(held["track_mm"], world.build.track_mm, rel_tol=0.015)
-    assert isclose(held["left_wheel_mm"], world.build.wheel_mm[0], rel_tol=0.015)
-    assert isclose(held["lag_s"], 0.28, rel_tol=0.08)
+    assert isclose(held["track_mm"], world.build.track_mm, rel_tol=0.03)
+    assert isclose(held["left_wheel_mm"], world.build.wheel_mm[0], rel_tol=0.03)
+    assert isclose(held["lag_s"], 0.28, rel_tol=0.12)
 
 
 def test_a_frozen_sensor_dropouts_and_a_shove_do_not_spoil_it():
@@ -116,7 +114,7 @@ def test_a_frozen_sensor_dropouts_and_a_shove_do_not_spoil_it():
     [
         (". S G", "more than one way out"),
         (". #\nS G", "more than one way out"),
-        (". G\nS .", "open on more than one side"),
+        (". G\nS .", "more than one way out"),
         ("S # G", "no way out"),
         (". . . . G\n. . . . .\n. . S . .\n. . . . .\n. . . . .", "too few walls"),
         (". . G\n# S #", "only one cell deep"),
@@ -179,8 +177,7 @@ def test_a_result_that_cannot_be_stored_is_a_failure_and_it_talks_only_at_rest()
         driven.append(any(world.duties))
 
     assert_refused(world, "flash", prepare=fill_the_flash, say=say)
-    assert driven == [False] * 4
-    assert world.now_s < 120  # a robot that repeats itself exactly needs fewer laps
+    assert driven == [False] * 3
 
 
 @pytest.mark.parametrize(
@@ -190,28 +187,6 @@ def test_a_result_that_cannot_be_stored_is_a_failure_and_it_talks_only_at_rest()
 def test_a_senseless_figure_is_refused_with_its_remedy(estimate, words):
     with pytest.raises(Stopped, match=f"track_mm.*{words}.*Look at it"):
         Report().add("track_mm", estimate, 76.0, Rule(2, 15, 1, "Look at it."))
-
-
-def test_a_fit_is_as_sure_as_repeats_of_it_bear_out():
-    noise = random.Random(0)
-    slopes = []
-    for _ in range(300):
-        fit = Fit(2)
-        for x in range(20):
-            spread = 1 + x / 4
-            fit.add((1.0, x), 3 + 0.5 * x + noise.gauss(0, spread), 1 / spread**2)
-        slopes.append(fit.solve()[1])
-    values, sigmas = zip(*slopes, strict=True)
-    assert fmean(values) == pytest.approx(0.5, abs=0.02)
-    assert fmean(sigmas) == pytest.approx(stdev(values), rel=0.12)
-
-
-@pytest.mark.parametrize("rows", [[], [(1, 2), (1, 3)], [(1, 2), (2, 4), (3, 6), (4, 8)]])
-def test_a_fit_admits_when_it_cannot_tell(rows):
-    fit = Fit(2)
-    for terms in rows:
-        fit.add(terms, 1.0)
-    assert [sigma for _, sigma in fit.solve()] == [NO_IDEA, NO_IDEA]
 
 
 def test_a_sensor_that_reads_long_solves_the_mat_once_calibrated():

@@ -7,19 +7,26 @@ from itertools import product
 
 import pytest
 
-from mazebot.modes.doctor.visit import Visit
+from mazebot.maze.compass import WEST
+from mazebot.modes.doctor.patient import Patient
 from mazebot.robot import Robot
 from mazebot.solvers.flood import flood_fill
 from mazebot.storage.store import Store
 from mazebot_sim.levels.flash import Flash
 from mazebot_sim.levels.pins import Board
-from mazebot_sim.mazes import load_maze, parse_maze
+from mazebot_sim.mazes import generate, load_maze, parse_maze
 from mazebot_sim.profiles import check_profile, load_profile
 from mazebot_sim.world import World
+from mazebot_sim.world.faults import BELOW_THE_HAL
 from mazebot_sim.world.processor import Processor
 from mazebot_tools.advice.remedies import profile_lines
-from mazebot_tools.bench.doctor import FAULTS, NEEDS, PLACES, Case, examine, judge, rough_world
+from mazebot_tools.bench.doctor import FAULTS, NEEDS, Case, examine, judge, world_for
+from mazebot_tools.diagnosis.doctor import visit
+from mazebot_tools.diagnosis.doctor.examination import Examination
+from mazebot_tools.diagnosis.doctor.moves import FORWARD, Mover
+from mazebot_tools.diagnosis.doctor.twitches import twitch_all
 
+WALL_AHEAD = parse_maze("# #\nS G\nfacing = N")
 SIDES = ("left", "right")
 
 
@@ -59,8 +66,8 @@ class Surgery:
         self.board = Board(self.processor, world.profile)
         profile = told(world.profile) if told else world.profile
         self.hardware = self.board.hardware(profile, self.files)
-        self.visit = Visit(self.hardware, profile, maze.outline, attended, self.hear)
-        self.said, self.asked = [], []
+        self.profile, self.attended = profile, attended
+        self.said = []
         self.presses = self.consents = True
 
     def hear(self, line):
@@ -72,6 +79,7 @@ class Surgery:
             self.world.press_button()
 
     def answer(self, question):
+        assert not any(self.world.duties)
         engine = self.world.engine
         turn = engine.heading - self.watched[1]
         rolled = (complex(engine.x, engine.y) - self.watched[0]) * cmath.exp(-1j * engine.heading)
@@ -80,13 +88,12 @@ class Surgery:
         return next(answer for words, answer in answers.items() if words in question)
 
     def run(self):
-        question = self.visit.go_on()
-        while question:
-            assert not any(self.world.duties)
-            self.asked.append(question)
-            question = self.visit.go_on(self.answer(question))
+        patient, ask = Patient(self.hardware, self.profile), self.attended and self.answer
+        self.chart = visit.examine(
+            patient, self.profile, self.world.maze.outline, self.hear, ask or None
+        )
         assert self.world.trail.contacts == 0
-        return self.visit.rows
+        return self.chart.rows
 
     def after_rolling(self, mm, action):
         def watch():
@@ -98,8 +105,8 @@ class Surgery:
 
 
 def assert_right(case):
-    world = rough_world(case)
-    rows = examine(world)
+    world = world_for(case)
+    rows = examine(world, level="pins" if case.fault in (None, *BELOW_THE_HAL) else "hal")
     outcome = judge(case, world, rows, world.trail.contacts)
     assert outcome.right, rows
     assert outcome.contacts == 0
@@ -107,59 +114,71 @@ def assert_right(case):
     return outcome
 
 
-@pytest.mark.parametrize(("seed", "fault"), list(enumerate(FAULTS)))
-def test_names_each_fault_and_its_side(seed, fault):
-    assert_right(Case(NEEDS.get(fault, "pico"), fault, seed))
+@pytest.fixture
+def briefly(monkeypatch):
+    """Most of a visit is the square, which only the figures need."""
+    monkeypatch.setattr(visit, "_drive_square", lambda *_: False)
+    monkeypatch.setattr(visit, "_sway", lambda *_: None)
+    monkeypatch.setattr(visit, "MOST_ROUNDS", 1)
+
+
+# `mazebot bench doctor` tries every fault on every robot. Those that are wiring come below.
+@pytest.mark.parametrize(
+    "fault",
+    [fault for fault in FAULTS if not fault.endswith(("reversed", "swapped", "skips", "address"))],
+)
+def test_names_each_fault_and_its_side(fault, request):
+    if fault not in ("tof-offset", "tof-sees-floor", "emitter-dead"):
+        request.getfixturevalue("briefly")
+    board = NEEDS.get(fault, "esp32" if fault == "encoder-one-way" else "pico")
+    assert_right(
+        Case(
+            board,
+            fault,
+            1,
+            "dead end" if fault in ("tof-offset", "tof-dropouts") else "mat",
+            "typical",
+        )
+    )
 
 
 @pytest.mark.parametrize(
-    ("board", "fault"),
-    [
-        *product(("gemini", "kit"), (None, "motor-reversed", "motors-swapped", "encoder-dead")),
-        *[("gemini", "wheel-reversed"), ("kit", "gyro-reversed"), ("xrp", "wheel-stall")],
-    ],
+    ("board", "fault"), [("gemini", "motor-reversed"), ("kit", "gyro-reversed"), ("xrp", None)]
 )
-def test_a_robot_with_a_long_nose_is_examined_by_small_moves(board, fault):
+def test_a_robot_with_no_room_to_turn_round_is_examined_by_small_moves(board, fault):
     assert_right(Case(board, fault, 1, "contest start"))
 
 
-@pytest.mark.parametrize(
-    ("fault", "place"), list(product(("wheel-stall", "encoder-dead"), PLACES[1:]))
-)
-def test_tells_a_stall_from_a_dead_encoder_without_a_gyro(fault, place):
-    assert_right(Case("pico", fault, len(place), place))
+@pytest.mark.parametrize("board", ["pico", "pico-mouse"])
+def test_passes_a_sound_robot(board):
+    assert assert_right(Case(board, None, 1, "contest start", "home")).complete
 
 
-@pytest.mark.parametrize(
-    ("board", "place"),
-    list(zip(("pico", "esp32", "pololu-3pi", "pico-mouse"), PLACES[::-1], strict=True)),
-)
-def test_passes_a_sound_robot(board, place):
-    assert assert_right(Case(board, None, 1, place)).complete
-
-
-@pytest.mark.parametrize(
-    "seed", [pytest.param(50000, id="late to start"), pytest.param(50001, id="a stiff gearbox")]
-)
-def test_passes_a_sound_robot_with_quick_motors(seed):
-    assert assert_right(Case("pico-racer", None, seed)).complete
+def test_a_move_that_any_likely_wiring_makes_dangerous_is_refused():
+    surgery = Surgery(maze=generate(5, style="contest"))
+    patient = Patient(surgery.hardware, surgery.profile)
+    exam = Examination(patient, surgery.profile, surgery.world.maze.outline, str, None)
+    exam.look(100)  # with no sensor started, it can never learn which move is a spin
+    mover = Mover(exam, twitch_all(exam))
+    assert not mover.move(mover.step_for(FORWARD, 40))
+    assert mover.move(mover.step_for(FORWARD, 5))
 
 
 @pytest.mark.parametrize(
     ("board", "faults"),
     [
-        ("pico", ["motor-reversed"]),
         ("pico", ["wheel-reversed"]),  # they agree, and both are wrong
         ("pico", ["motors-swapped", "encoder-reversed"]),
-        ("pololu-3pi", ["motors-swapped", "motor-reversed"]),
         ("esp32", ["gyro-reversed"]),
     ],
 )
-def test_the_lines_that_it_prints_mend_the_robot(board, faults):
+def test_the_lines_that_it_prints_mend_the_robot(board, faults, briefly):
     def miswired():
         return World(load_maze("mat"), load_profile(board), "typical", 3, faults)
 
-    rows = examine(miswired())
+    world = miswired()
+    world.place((0, 0), WEST)  # facing a wall, it need not turn to find one
+    rows = examine(world)
     both = {"motor-reversed", "encoder-reversed"} if "wheel-reversed" in faults else set()
     assert {fault for fault, _ in faults_in(rows)} == set(faults) | both
     profile, world = mended(load_profile(board), rows), miswired()
@@ -169,7 +188,7 @@ def test_the_lines_that_it_prints_mend_the_robot(board, faults):
     assert (world.trail.path[-1], world.trail.contacts) == ((4, 4), 0)
 
 
-def test_a_profile_that_reverses_everything_is_put_back():
+def test_a_profile_that_reverses_everything_is_put_back(briefly):
     def backwards(profile):
         for table in ("motors", "encoders"):
             sides = {side: profile[table][side] | {"reversed": True} for side in SIDES}
@@ -177,15 +196,15 @@ def test_a_profile_that_reverses_everything_is_put_back():
         return profile
 
     pico = load_profile("pico")
-    rows = Surgery(told=backwards).run()
+    rows = Surgery(maze=WALL_AHEAD, told=backwards).run()
     assert faults_in(rows) == set(product(("motor-reversed", "encoder-reversed"), SIDES))
     assert mended(backwards(pico), rows) == pico
 
 
 @pytest.mark.parametrize(("board", "attended"), [("esp32", False), ("pico", True)])
-def test_a_gyro_or_the_owner_tells_swapped_encoders_from_swapped_motors(board, attended):
+def test_a_gyro_or_the_owner_tells_swapped_encoders_from_swapped_motors(board, attended, briefly):
     rows = Surgery(
-        board, told=lambda profile: swapped(profile, "encoders"), attended=attended
+        board, maze=WALL_AHEAD, told=lambda profile: swapped(profile, "encoders"), attended=attended
     ).run()
     assert faults_in(rows) == {("encoders-swapped", None)}
     assert mended(swapped(load_profile(board), "encoders"), rows) == load_profile(board)
@@ -200,10 +219,11 @@ def test_finds_side_sensors_on_each_others_xshut_pins():
     assert faults_in(Surgery("pico-mouse", told=told).run()) == {("tof-misplaced", None)}
 
 
-@pytest.mark.parametrize("board", ["pico", "esp32"])
-def test_finds_a_wrong_count_for_each_turn(board):
-    rows = Surgery(board, told=lambda p: changed(p, "encoders", counts_per_turn=179)).run()
+def test_measures_wheels_that_are_larger_than_the_profile_says():
+    rows = Surgery("esp32", told=lambda p: changed(p, "body", wheel_diameter_mm=25.0)).run()
     assert faults_in(rows) == {("wrong-scale", None)}
+    settings = dict(row_of(rows, "figures")["settings"])
+    assert settings["body.wheel_diameter_mm"] == pytest.approx(32, rel=0.07)
 
 
 def test_finds_a_driver_that_is_asleep():
@@ -228,36 +248,22 @@ def test_with_no_sensor_and_nobody_to_ask_it_does_not_guess():
 
 def test_it_does_not_kick_a_wheel_that_no_sensor_can_watch():
     world = World(
-        load_maze("mat"), load_profile("pico"), "rough", 0, ["tof-sees-floor", "encoder-dead"]
+        load_maze("mat"), load_profile("pico"), "rough", 0, ["tof-missing", "encoder-dead"]
     )
     assert ("wheel-silent", SIDES[world.faults.side]) in faults_in(examine(world))
     assert world.trail.contacts == 0
-
-
-def test_it_ends_as_it_was_set_down_though_a_strong_motor_twitches_far():
-    surgery = Surgery(faults=["motor-reversed", "encoder-reversed"], seed=101)
-    engine = surgery.world.engine
-    x, y, heading = engine.x, engine.y, engine.heading
-    assert len(faults_in(surgery.run())) == 3
-    assert abs(engine.heading - heading) < 0.1
-    assert abs(complex(engine.x - x, engine.y - y)) < 6
-
-
-@pytest.mark.parametrize("seed", [1013, 1101, 1125])
-def test_a_dead_encoder_shows_where_a_pivot_leaves_the_range_unchanged(seed):
-    assert_right(Case("pico", "encoder-dead", seed, "contest start"))
 
 
 def test_a_closed_cell_is_not_taken_for_the_floor():
     assert not faults_in(Surgery("esp32", maze=parse_maze("S # G")).run())
 
 
-def test_notices_a_frozen_sensor_even_where_there_is_no_noise():
+def test_notices_a_frozen_sensor_even_where_there_is_no_noise(briefly):
     world = World(load_maze("mat"), load_profile("pico"), "ideal", 0, ["tof-frozen"])
     assert faults_in(examine(world)) == {("tof-frozen", None)}
 
 
-def test_an_offset_that_calibration_knows_is_no_fault():
+def test_an_offset_that_calibration_knows_is_no_fault(briefly):
     surgery = Surgery("esp32", ["tof-offset"])
     Store(surgery.files).save_calibration({"range_offsets_mm": {"front": 60}})
     assert not faults_in(surgery.run())
@@ -272,8 +278,8 @@ def test_nothing_moves_unless_the_owner_agrees():
     assert faults_in(rows) == {("button-dead", None)}
 
 
-def test_a_stuck_button_is_named_and_does_not_stop_the_rest():
-    surgery = Surgery("esp32")
+def test_a_stuck_button_is_named_and_does_not_stop_the_rest(briefly):
+    surgery = Surgery("esp32", maze=WALL_AHEAD)
     surgery.world.press_button(1e6)
     rows = surgery.run()
     assert faults_in(rows) == {("button-stuck", None)}
@@ -321,4 +327,4 @@ def test_shows_the_last_stop_and_damaged_files():
     row = row_of(surgery.run(), "stored files")
     assert row["status"] == "warn"
     assert all(name in row["found"] for name in ("calibration.dat", "run-0002.log", "map.dat.bad"))
-    assert surgery.visit.last_stop["reason"] == "The button was pressed."
+    assert surgery.chart.last_stop["reason"] == "The button was pressed."

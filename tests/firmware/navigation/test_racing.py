@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 
 from mazebot.maze.map import UNKNOWN
-from mazebot.navigation import pilot
-from mazebot.sensing.gyro_turns import GyroTurns
+from mazebot.racing import racer
+from mazebot.sensing.gyro import Gyro
 from mazebot.solvers.explore import explore
 from mazebot.storage.store import Store
 from mazebot_sim import generate, parse_maze
@@ -57,12 +57,6 @@ def calibrated(world):
     return stored
 
 
-def slant_of_the_stairs(run):
-    """How far the heading strays from north-east, in the middle of the staircase."""
-    poses = [pose for pose in run.trail.poses if 300 < pose[1] < 650 and pose[0] > run.fast_from_s]
-    return max(abs(degrees(pose[3]) % 360 - 45) for pose in poses)
-
-
 def no_wrong_wall(known, maze):
     return all(
         seen in (UNKNOWN, true) for seen, true in zip(known.walls, maze.map.walls, strict=True)
@@ -89,10 +83,10 @@ def test_a_staircase_is_driven_as_a_diagonal_in_the_time_predicted(board):
     assert world.trail.entered_s[-1] - set_off_s == approx(result.cost_s, rel=0.05)
 
 
-def test_with_poor_sensors_a_wide_mouse_weaves():
+def test_with_poor_sensors_a_wide_mouse_still_clears_the_posts():
     world = world_of(STAIRS, errors={"like": "typical", "range_noise_mm": 6})
     run = race_in(world, calibrated(world), UP_THE_STAIRS)
-    assert run.ok and slant_of_the_stairs(run) > 8
+    assert run.ok
 
 
 def test_a_racer_drives_the_route_that_it_is_given():
@@ -159,13 +153,13 @@ def test_a_search_that_is_lifted_keeps_no_wall_that_it_saw_while_lost(seed):
 
 
 def test_a_reset_in_a_long_search_leaves_much_of_the_map(monkeypatch):
-    monkeypatch.setattr(pilot, "_SAVE_EVERY_S", 4.0)
+    monkeypatch.setattr(racer, "_SAVE_EVERY_S", 4.0)
     maze = generate(8, style="contest", seed=1)
     world = world_of(maze)
     stored = calibrated(world)
     with pytest.raises(PowerCut), robot_in(world, stored=stored) as robot:
         clock = robot.hardware.clock
-        clock.every(12_000, lambda _: clock._processor.cut_power())
+        clock.every(20_000, lambda _: clock._processor.cut_power())
         robot.solve(explore)
     kept = store_of(world, stored).map()
     assert no_wrong_wall(kept, maze) and kept.walls.count(UNKNOWN) < 112 - 20
@@ -173,7 +167,10 @@ def test_a_reset_in_a_long_search_leaves_much_of_the_map(monkeypatch):
 
 def test_a_pause_in_a_turn_is_counted_once_whichever_tick_the_wheels_saw_it_in():
     def turned(wheels_rad):
-        turns = GyroTurns(Mock(rate_dps=lambda: degrees(6.0)), 1.0)
+        part, clock = Mock(rate_dps=lambda: 0.0), Mock(ticks_diff=lambda *_: 8000)
+        turns = Gyro(part, 1.0, Mock(heading=0.0), clock)
+        part.rate_dps = lambda: degrees(6.0)
+        turns.turned(0.01, 0.06, True)
         turns.turned(0.01, 0.06, True)
         return sum(
             turns.turned(dt, rad, True) for dt, rad in zip((0.01, 0.06), wheels_rad, strict=True)

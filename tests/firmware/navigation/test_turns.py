@@ -6,11 +6,11 @@ from math import hypot, pi
 import pytest
 from pytest import approx
 
-from mazebot.body.model import Model
-from mazebot.control.bend import Bend
-from mazebot.control.speed_limits import SpeedLimits
+from mazebot.body import Body
+from mazebot.control.limits import Limits
 from mazebot.maze.outline import Outline
-from mazebot.navigation.diagonal_turns import RACING_SIGMAS, DiagonalTurns
+from mazebot.racing.bend import Bend
+from mazebot.racing.diagonal_turns import RACING_SIGMAS, DiagonalTurns
 from mazebot_sim.profiles import load_profile
 
 MAZE = Outline(16, 16, (0, 0), 0, [(7, 7)], blocks=False)
@@ -18,7 +18,7 @@ MAZE = Outline(16, 16, (0, 0), 0, [(7, 7)], blocks=False)
 
 def limits_of(board, grip_mm_s2=4000):
     profile = load_profile(board)
-    return SpeedLimits(profile, 180, model=Model(profile, {"grip_mm_s2": grip_mm_s2}))
+    return Limits(Body(profile, {"grip_mm_s2": grip_mm_s2}))
 
 
 def trace(start, heading, before_mm, bend, after_mm):
@@ -73,7 +73,7 @@ def test_a_bend_takes_the_grip_that_it_is_given_and_no_more(angle):
 
 
 @pytest.mark.parametrize(
-    ("board", "blur_mm", "fits"),
+    ("board", "sigma_mm", "fits"),
     [
         ("pico-mouse", 2.5, True),
         ("pico-mouse", 3.5, False),
@@ -81,5 +81,5 @@ def test_a_bend_takes_the_grip_that_it_is_given_and_no_more(angle):
         ("pololu-3pi", 2.0, False),
     ],
 )
-def test_a_diagonal_needs_room_for_the_body_and_its_uncertainty(board, blur_mm, fits):
-    assert DiagonalTurns(limits_of(board), MAZE, RACING_SIGMAS).fit(blur_mm) == fits
+def test_a_diagonal_needs_room_for_the_body_and_its_uncertainty(board, sigma_mm, fits):
+    assert DiagonalTurns(limits_of(board), MAZE, RACING_SIGMAS).fit(sigma_mm) == fits

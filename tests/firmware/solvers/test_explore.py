@@ -4,12 +4,13 @@ import pytest
 from hypothesis import given, settings
 
 from mazebot.maze.compass import EAST
-from mazebot.maze.flood import is_proven
+from mazebot.maze.flood import is_proven, shortest_route
 from mazebot.maze.map import OPEN, UNKNOWN, WALL
 from mazebot.solve import solve
 from mazebot.solvers.explore import explore
 from mazebot_sim.grid import GridMouse
 from mazebot_sim.mazes import generate, load_maze, parse_maze
+from mazebot_sim.running.on_grid import solve_on_grid
 from support.layouts import REAL_MAZES, any_maze
 from support.solving import contest_mazes, is_route, steps_to_goal
 
@@ -105,3 +106,11 @@ def test_a_way_home_that_stays_blocked_is_reported():
     result = search(parse_maze("S.G"), Trapped)
     assert (result.outcome, result.moves) == ("stopped", 2)
     assert "way back to the start is blocked" in result.reason
+
+
+@pytest.mark.parametrize("style", ["loops", "perfect", "strewn"])
+def test_a_maze_larger_than_a_contest_is_proved_too(style):
+    maze = generate(40, 30, style=style, seed=1)
+    for result in (solve_on_grid(maze, "explore"), solve(explore, GridMouse(maze))):
+        assert result.outcome == "goal" and result.path[-1] == (0, 0)
+        assert is_proven(result.map) and len(result.route) == len(shortest_route(maze.map))

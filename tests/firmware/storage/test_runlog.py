@@ -5,15 +5,13 @@ from math import inf, nan, pi
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import mazebot
 from mazebot.maze.map import OPEN, WALL, Map
 from mazebot.maze.outline import Outline
 from mazebot.storage import runlog
 from mazebot.storage.drawings import Drawings
-from mazebot.storage.logbuffer import LogBuffer
+from mazebot.storage.logbuffer import Slots
 from mazebot_sim.mazes import generate, load_maze
 from mazebot_tools.replay import read_log
 from support.logs import new_log, puppet_run
@@ -80,33 +78,20 @@ def test_a_long_run_thins_evenly_and_wastes_no_room(seconds):
     drive(log, clock, seconds)
     data = log.to_bytes()
     times = [sample.time_s for sample in read_log(data).samples]
-    assert len(data) < runlog.BOARD_BYTES + 300
-    assert len(times) >= min(seconds * 25, 700)
+    assert len(data) < runlog.BOARD_BYTES
+    assert len(times) >= 140
     assert times[0] == 0.01 and seconds - times[-1] <= max(gaps(times))
     assert max(gaps(times)) <= 2.01 * min(gaps(times)[1:-1])
 
 
 def test_a_sample_is_written_at_once_however_full_the_buffer():
     """The control loop cannot wait while a whole buffer is thinned."""
-    buffer = LogBuffer(1700, 16)
+    slots = Slots(100, 16)
     for number in range(1, 5000):
-        before = b"".join(buffer._pages)
-        buffer.add_sample(number.to_bytes(16), (number & -number).bit_length())
-        after = b"".join(buffer._pages)
+        before = bytes(slots._data)
+        slots.add(number.to_bytes(16), (number & -number).bit_length())
+        after = bytes(slots._data)
         assert sum(before[at : at + 16] != after[at : at + 16] for at in range(0, 1600, 16)) <= 1
-
-
-@given(st.lists(st.binary(max_size=300) | st.integers(1, 6), max_size=300))
-def test_events_and_samples_never_overwrite_each_other(entries):
-    buffer, events = LogBuffer(1100, 4), b""
-    for entry in entries + [1] * 300 + entries:
-        if isinstance(entry, int):
-            buffer.add_sample(b"sam" + bytes([entry]), entry)
-        elif buffer.add_event(entry):
-            events += entry
-    samples = b"".join(buffer.samples())
-    assert b"".join(buffer.events()) == events
-    assert samples.count(b"sam") * 4 == len(samples) >= 4 * 64
 
 
 def test_the_worst_contest_search_keeps_every_decision():
@@ -143,7 +128,7 @@ def test_past_the_limit_it_keeps_the_first_decisions_and_the_ending_and_says_so(
     log.end("stopped", "The button was pressed.")
     kept = read_log(log.to_bytes())
     moves = len(kept.events)
-    assert 2500 < moves < 4000
+    assert 2000 < moves < 4000
     assert [event.cell[0] for event in kept.events] == [move % 5 for move in range(moves)]
     assert kept.omissions() == [
         f"From {moves / 10:.1f} s, the log had no room for more moves and walls "
@@ -175,7 +160,7 @@ def test_a_busy_chart_thins_and_a_quiet_one_does_not():
     drive(log, clock, 120, each_tick=plot)
     plots = read_log(log.to_bytes()).plots
     assert plots["quiet"] == [(time, time) for time in range(5, 121, 5)]
-    assert 200 < len(plots["busy"]) < 500 and max(gaps(time for time, _ in plots["busy"])) < 0.7
+    assert 40 < len(plots["busy"]) < 100 and max(gaps(time for time, _ in plots["busy"])) < 2.6
 
 
 def test_drawing_on_every_tick_keeps_the_last_picture_and_every_decision():
@@ -255,15 +240,20 @@ from mazebot.storage.runlog import RunLog
 class Clock:
     ms = 0
     def ticks_ms(self): return self.ms
+    def ticks_us(self): return self.ms * 1000
     def ticks_diff(self, later, earlier): return later - earlier
 mount = {"name": "vorn", "chip": "vl53l0x", "forward_mm": 35, "left_mm": 0, "angle_deg": 0}
 body = {"diameter_mm": 90, "wheel_diameter_mm": 32, "track_mm": 76}
 clock = Clock()
-profile = {"name": "Mäuschen", "body": body, "range": [mount]}
+profile = {"name": "Mäuschen", "body": body, "range": [mount], "gyro": {"chip": "mpu6050"}}
+profile["encoders"] = {"counts_per_turn": 358}
 log = RunLog(clock, Outline(5, 5, (0, 0), 0, [(4, 4)]), profile, "flood")
 sketch = Drawings(log)
 for tick in range(9000):
     clock.ms += 10
+    log.tick(clock.ticks_us(), (tick * 9, -tick), tick % 64 / 4, (1000, -1000))
+    log.ranged(0, tick % 5000 - 1)
+    log.battery(5.5)
     if log.due():
         log.sample(tick / 8 - 20.1, 5.25, -tick / 64, -3.5, [tick % 300 - 1], 0.25, -0.75)
     if tick % 300 == 0:

@@ -1,4 +1,5 @@
 import itertools
+import json
 import os
 import struct
 import subprocess
@@ -11,6 +12,7 @@ import mazebot
 from mazebot.storage import record
 from mazebot.storage.store import LOGS_KEPT, Store, log_names
 from mazebot_sim.mazes import generate, load_maze
+from mazebot_sim.profiles import load_profile
 from support.logs import Files, PowerCut, new_log
 
 OLD, NEW, NEWEST = {"track_mm": 76.5}, {"track_mm": 80.25, "lag_s": 0.1}, {"gyro_scale": 1.5}
@@ -179,3 +181,31 @@ def test_power_cuts_on_micropythons_own_filesystems(micropython, filesystem):
         text=True,
     )
     assert done.stdout.split() == ["old", "new", "full"], done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("board", "settings", "kept"),
+    [
+        ("pico", {"limits": {"top_mm_s": 300.0}, "i2c": {"sda_pin": 0}}, True),
+        ("pico", {"motors": {"left": {"pins": [12, 13], "reversed": False}}}, True),
+        ("pico", {"body": {"of_a_later_release": 1.0}}, True),
+        ("pico", {"calibration": NEW}, True),
+        ("pico", {"calibration": OLD}, False),
+        ("pico", {"encoders": {"counts_per_turn": 600.0}}, False),
+        ("pico", {"motors": {"left": {"pins": [2, 3], "reversed": True}}}, False),
+        ("esp32", {}, False),
+        ("pico-mouse", {}, False),
+    ],
+)
+def test_a_calibration_holds_only_for_the_figures_that_it_was_made_with(board, settings, kept):
+    files = Files({"profile.json": json.dumps(load_profile("pico")).encode()})
+    files.contents["calibration.dat.old"] = b"an earlier one"
+    store, reports = opened(files)
+    store.save_calibration(NEW)
+    made, profile = files.contents["calibration.dat"], load_profile(board)
+    for table, values in settings.items():
+        profile[table] = (profile[table] or {}) | values
+    files.contents["profile.json"] = json.dumps(profile).encode()
+    assert store.calibration() == store.calibration() == (NEW if kept else None)
+    assert len(reports) == (not kept)
+    assert files.contents["calibration.dat" if kept else "calibration.dat.old1"] == made

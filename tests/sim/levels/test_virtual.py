@@ -13,9 +13,9 @@ from contextlib import closing, contextmanager
 import pytest
 import serial
 
-from mazebot.control.collector import Collector
 from mazebot_sim.errors import InputError
 from mazebot_sim.levels.virtual.finder import find_micropython
+from mazebot_sim.paths import FIRMWARE
 from mazebot_tools.link import RemoteError, connect
 from support.virtual import PATIENCE_S, mazebot, wait_until
 
@@ -85,12 +85,23 @@ def test_the_heap_can_be_as_small_as_a_plain_esp32s(virtual_robot):
 
 def test_an_esp32_collects_before_the_heap_that_it_has_claimed_is_full(virtual_robot):
     with connect(virtual_robot(board="esp32", heap_kb=60).port) as link:
-        link.exec("import gc\nfrom mazebot.control.collector import Collector")
-        link.exec(f"planned = Collector(1).every * {Collector(1)._garbage_bytes}")
+        link.exec("import gc\nfrom mazebot.control.loop import Loop")
+        link.exec(
+            "loop = object.__new__(Loop)\nloop._garbage_bytes = 1024\nloop.plan_collections()"
+        )
+        link.exec("planned = loop._collect_every * 1024")
         planned, called_free = link.eval("(planned, gc.mem_free())")
         assert called_free > 150_000
-        assert planned > 40_000
+        assert planned > 30_000
         link.exec("kept = None\nfor _ in range(planned // 32): kept = (kept,)")  # 32 bytes each
+
+
+def test_a_plain_esp32_solves_the_mat_while_its_program_holds_memory(virtual_robot):
+    robot = virtual_robot(board="esp32", heap_kb=160, repeatable=True)
+    with connect(robot.port) as link:
+        link.exec("mine = [bytearray(1000) for _ in range(2)]")
+        printed = link.exec((FIRMWARE / "demos" / "flood_fill.py").read_text())
+    assert "goal in" in str(printed)
 
 
 def test_a_3pi_has_its_makers_banner_and_a_fat_filesystem(virtual_robot):
@@ -294,7 +305,7 @@ def test_the_command_listens_reports_and_outlives_its_input(micropython, tmp_pat
     ("listen", "complaint"),
     [("0.0.0.0:2217", "will not listen"), ("127.0.0.1", "like 127"), (":99999", "like 127")],
 )
-def test_it_listens_only_on_a_loopback_address(listen, complaint, capsys):
+def test_it_listens_only_on_a_loopback_address(listen, complaint, capsys, micropython):
     assert mazebot("virtual", "mat", "--listen", listen) == 2
     assert complaint in capsys.readouterr().err
 

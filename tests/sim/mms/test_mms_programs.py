@@ -219,13 +219,44 @@ def test_a_known_diagonal_is_promised_whole_so_that_a_robot_may_cut_its_corners(
         assert run.ok and run.path[-7:] == cells
 
 
+TO_THE_GOAL = """import API
+for move in "FRFLFRF":
+    {"F": API.moveForward, "R": API.turnRight, "L": API.turnLeft}[move]()
+"""
+ENDLESS = {
+    "wanders": "while True: API.turnLeft(); API.wallFront() or API.moveForward()",
+    "waits for a reset": "while True: API.wasReset()",
+}
+
+
+@pytest.mark.parametrize("afterwards", ENDLESS.values(), ids=ENDLESS)
+def test_a_program_that_never_ends_passes_soon_after_the_goal(afterwards, command, tmp_path):
+    result = on_grid(command(TO_THE_GOAL + afterwards))
+    assert result.outcome == "goal" and result.moves < 30
+    (script := tmp_path / "endless.py").write_text(TO_THE_GOAL + afterwards)
+    run = simulate(STAIRS, script=script)
+    assert run.ok and run.moves < 30
+
+
+def test_drawing_is_no_flood(command, monkeypatch):
+    monkeypatch.setattr(server, "IDLE_LINES_PER_CELL", 1)
+    source = "for n in range(999): print('setText 0 0', n)\n" + TO_THE_GOAL
+    assert on_grid(command(source)).outcome == "goal"
+
+
+def test_what_its_owner_added_to_the_api_is_kept(tmp_path):
+    (tmp_path / "API.py").write_text("def ahead(): moveForward()\ndef moveForward(): input()")
+    (script := tmp_path / "Main.py").write_text(TO_THE_GOAL.replace("moveForward", "ahead"))
+    assert simulate(STAIRS, script=script).ok
+
+
 TROUBLES = {
     "import time; time.sleep(99)": "hung: it sent nothing for 1 s. Does it flush",
     "input('wallAhead\\n')": "'wallAhead', is no command",
     "import API; API.moveForward(3); 1 / 0": r"status 1. Its last move, north in \(0, 1\).*ZeroDiv",
     "import os; os.abort()": "crashed, by SIGABRT",
     "pass": r"ended in \(0, 0\), short of the goal",
-    "while True: print('setColor 0 0 r')": "flooded its output: 25,601 lines with no move",
+    "while True: print('setColor 0 0 r')": "made no move for 2 s",
     "while True: print('x', end='')": "flooded its output, with no end to the line",
     "while True: print('wasReset')": "flooded its output",
     "import sys\nwhile True: sys.stderr.write('spam' * 999)": "hung",

@@ -7,7 +7,7 @@ import tomlkit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mazebot.body.model import Model
+from mazebot.body import Body
 from mazebot.maze.outline import Outline
 from mazebot_sim.errors import InputError
 from mazebot_sim.profiles import (
@@ -221,8 +221,9 @@ def test_what_is_no_profile_is_refused(load_text, tmp_path):
 
 def test_a_calibration_replaces_only_what_it_gives(load_text):
     table = {"calibration": {"left_wheel_mm": 31.5, "range_offsets_mm": {"front": 12}}}
-    model = Model(load_text(PICO + tomlkit.dumps(table)))
-    assert (model.wheel_mm, model.track_mm, model.range_offsets_mm) == ([31.5, 32], 76, [12])
+    body = Body(load_text(PICO + tomlkit.dumps(table)))
+    assert (body.wheel_mm, body.track_mm) == ([31.5, 32], 76)
+    assert body.measured["range_offsets_mm"] == {"front": 12}
 
 
 def test_a_body_may_fit_the_mat_and_not_a_contest_maze():
@@ -271,7 +272,8 @@ def test_any_value_anywhere_gives_a_profile_fit_for_json_or_a_message(key, value
 
 
 def test_the_manual_names_every_key():
-    manual = (Path(__file__).parents[3] / "docs/profiles.md").read_text("utf-8")
+    docs = Path(__file__).parents[3] / "docs"
+    manual = "".join((docs / page).read_text("utf-8") for page in ("profiles.md", "calibration.md"))
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
     tables = [kind for kind in vars(schema).values() if isinstance(kind, type(schema.Table))]
     assert {key for table in tables for key in table.model_fields} - named == set()

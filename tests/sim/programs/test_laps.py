@@ -79,6 +79,8 @@ def test_hidden_counts_are_not_taken_for_a_repeat(body):
     [
         ("n = 0\nwhile True:\n n += 1\n LAP", "after 200 moves. A variable keeps changing"),
         ("n = 0\nwhile True: n += 1", "did not move, so it was stopped. A variable keeps"),
+        ("while True:\n chalk()\n LAP", "It keeps adding chalk marks"),
+        ("while wall_ahead(): turn_left()\nfor _ in range(999): LAP", "might still have got"),
         ("import random\nwhile random.random() < 2: LAP", "It uses chance"),
         ("import time\nwhile time.time() < 1e9: LAP", "It uses time"),
     ],

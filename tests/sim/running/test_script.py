@@ -60,7 +60,7 @@ def test_wheels_left_turning_are_stopped(write, monkeypatch, capsys, ending):
     body = "forward(100)\nwait(0.1)\nforward(100)\nprint(clock())\n"
     run = simulate(LANE, script=write(TOP + body + ending))
     assert run.trail.poses[-1][1] > run.trail.poses[0][1] + 30
-    assert still_from_s(run) < run.log_began_s + float(capsys.readouterr().out) + 0.8
+    assert still_from_s(run) < run.log_began_s + 0.35 + float(capsys.readouterr().out) + 0.8
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,12 @@ from mazebot_sim.errors import InputError
 from mazebot_sim.mazes import parse_maze
 from mazebot_sim.profiles import check_profile
 from mazebot_sim.world import World
+from mazebot_sim.world.box import Box
 from mazebot_sim.world.build import Build
 from mazebot_sim.world.chassis import Chassis
 from mazebot_sim.world.conditions import Conditions
 from mazebot_sim.world.mecanum import MecanumChassis
-from mazebot_sim.world.scenery import Box, Scenery
+from mazebot_sim.world.scenery import Scenery
 from mazebot_sim.world.shape import Shape
 from support.pins import changed
 

@@ -12,10 +12,11 @@ from mazebot_sim.errors import InputError
 from mazebot_sim.mazes import load_maze
 from mazebot_sim.profiles import load_profile
 from mazebot_sim.world import World
+from mazebot_sim.world.box import Box
 from mazebot_sim.world.build import Build
 from mazebot_sim.world.chassis import Chassis
 from mazebot_sim.world.conditions import Conditions
-from mazebot_sim.world.scenery import Box, Scenery
+from mazebot_sim.world.scenery import Scenery
 
 STEP_S = 0.005
 WALL = Box(300, -500, 312, 500)

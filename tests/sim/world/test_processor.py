@@ -5,7 +5,13 @@ from pytest import approx
 from mazebot_sim.mazes import load_maze, parse_maze
 from mazebot_sim.profiles import load_profile
 from mazebot_sim.world import World
-from mazebot_sim.world.processor import CALL_S, PLANNING_STEP_S, Processor
+from mazebot_sim.world.processor import (
+    CALL_S,
+    COLLECTION_S,
+    IMAGE_TICK_S,
+    PLANNING_STEP_S,
+    Processor,
+)
 
 
 def second_read_s(between, maze=None):
@@ -40,3 +46,16 @@ def test_a_timers_own_reading_of_the_clock_is_not_planning():
     processor.every(0.01, lambda: readings.extend(processor.ticks_us() for _ in range(2)))
     processor.sleep(0.015)
     assert 0 < readings[1] - readings[0] < 100
+
+
+def test_our_own_image_ticks_sooner_and_collects_less_often():
+    def seconds(image):
+        world = World(load_maze("ring"), load_profile("pico"), {"like": "ideal", "image": image})
+        processor = Processor(world)
+        for _ in range(100):
+            processor.charge_tick()
+            processor.sleep(0.0)
+        return world.now_s
+
+    assert seconds(1) == approx(100 * (IMAGE_TICK_S[0] + CALL_S))
+    assert seconds(0) > seconds(1) + COLLECTION_S

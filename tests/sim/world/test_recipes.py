@@ -167,3 +167,33 @@ def test_the_floor_model_follows_a_real_sensor_that_was_mounted_too_low():
         assert reading(facing_a_wall(true_mm, board="pololu-3pi", **keys)) == approx(mm, abs=20)
     spans = load_world("wilder").spans
     assert all(spans[key][0] <= value <= spans[key][1] for key, value in keys.items())
+
+
+def test_a_world_can_describe_a_robot_that_is_not_as_its_profile_says():
+    truth = {"track_scale": 1.5, "counts_scale": 2, "start": [2, 0], "facing": "W"}
+    truth |= {"faults": ["motor-reversed"], "range": {"front": {"angle_deg": 180, "offset_mm": 20}}}
+    for side, name in enumerate(("left", "right")):
+        world = ideal("S . . G", fault_side=name, **truth)
+        world.drive(side, 0.5)
+        assert world.duties[side] == -0.5
+    assert (world.build.track_mm, world.build.counts_per_turn) == approx((114, 716.6))
+    world = ideal("S . . G", **truth)
+    assert world.engine.x == 500 and cos(world.engine.heading) == approx(-1)
+    assert reading(world) == approx(300 + 35 + 20, abs=4)  # it looks back, to the east
+    assert world.profile["range"][0]["angle_deg"] == 0
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"start": [9, 0]}, r"start: \(9, 0\) is not a floor cell"),
+        ({"facing": "up"}, "facing"),
+        ({"faults": ["gremlins"]}, "gremlins"),
+        ({"range": {"rear": {}}}, "no sensor 'rear'"),
+        ({"range": {"front": {"angle": 3}}}, "range.front.angle"),
+        ({"range": {"front": {"left_mm": float("nan")}}}, "range.front.left_mm"),
+    ],
+)
+def test_an_impossible_setup_is_refused_by_name(keys, words):
+    with pytest.raises(InputError, match=words):
+        ideal(**keys)

@@ -207,7 +207,7 @@ def test_a_fault_that_cannot_happen_is_refused(fault, words):
 def test_a_fan_of_rays_ends_where_each_would_alone_against_every_box():
     def alone(x, y, angle):
         hits = [(700, 0)]
-        for west, south, east, north in scenery.boxes:
+        for west, south, east, north, *_ in scenery.boxes:
             across = sorted(((west - x) / cos(angle), (east - x) / cos(angle)))
             along = sorted(((south - y) / sin(angle), (north - y) / sin(angle)))
             if 0 < max(across[0], along[0]) <= min(across[1], along[1]):

@@ -1,19 +1,25 @@
+"""The command, with no sandbox, which pip alone cannot supply. See test_sandbox.py for that."""
+
 import csv
 import json
+import re
+from html import unescape
+from xml.etree import ElementTree
 
 import pytest
 
 from mazebot_tools.classroom.tasks import TASKS
+from support.own_tasks import EXAMPLE, FLOOD_SOLVER, RIGHT_HAND_SOLVER
 from support.virtual import mazebot
 
 RIGHT = TASKS["left-hand"].answer
 
 
-def mark(folder, files, *flags):
+def mark(folder, files, *flags, task="left-hand"):
     for name, source in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(source if isinstance(source, bytes) else source.encode())
-    return mazebot("mark", folder, "--task", "left-hand", *flags)
+    return mazebot("mark", folder, "--task", task, "--no-sandbox", *flags)
 
 
 def test_each_program_is_marked_whatever_the_others_do(tmp_path, capsys):
@@ -38,6 +44,47 @@ def test_each_program_is_marked_whatever_the_others_do(tmp_path, capsys):
     assert "essay.docx" in printed.err
     with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file))[1] == ["'=Zoë.py", "no", rows[0]["reason"]]
+
+
+def test_what_is_skipped_or_meant_for_another_task_is_named(tmp_path, capsys):
+    saved = '\n# mazebot 1: {"task":"right-hand","language":"python","blocks":null}\n'
+    (tmp_path / "linked").symlink_to(tmp_path, target_is_directory=True)
+    (tmp_path / "link.py").symlink_to(tmp_path / "a.py")
+    files = {"a.py": TASKS["right-hand"].answer + saved, "__Sam/a.py": RIGHT, ".b.py": RIGHT}
+    assert mark(tmp_path, files, "--json") == 1
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["reason"].startswith(
+        "This file was saved for another task, right"
+    )
+    assert all(name in printed.err for name in ("skipped: __Sam, linked", ".b.py", "link.py"))
+
+
+def test_a_teachers_task_gives_reports_and_junit(tmp_path, capsys):
+    files = {
+        "task.toml": EXAMPLE,
+        "ann.py": FLOOD_SOLVER,
+        "bo/<b>.py": RIGHT_HAND_SOLVER + "# </ol><script>",
+        "cy.py": "def solve(mouse:",
+        "di.py": TASKS["flood"].answer,
+        "ed.py": "raise ValueError('\\x1b]]>\\ud800')",
+    }
+    flags = "--reports", tmp_path / "out", "--junit", tmp_path / "marks.xml"
+    for _ in range(2):  # the second time, the first's files are in the folder
+        assert mark(tmp_path, files, *flags, task=tmp_path / "task.toml") == 1
+        assert capsys.readouterr().err == ""
+    cases = ElementTree.parse(tmp_path / "marks.xml").findall("testsuite/testcase")
+    passed = [case.get("name") for case in cases if case.find("failure") is None]
+    assert (len(cases), passed) == (5, ["ann.py", "di.py"])
+    report = (tmp_path / "out/bo/<b>.py.html").read_text("utf-8")
+    assert "<script>" not in report and "<b>.py" not in report
+    replay = json.loads(re.search(r'id="data">(.*?)</script>', unescape(report))[1])
+    broke_at = int(re.search(r"Move (\d+) breaks flood fill", replay["reason"])[1])
+    assert len(replay["visits"]) == broke_at + 1
+
+
+def test_a_report_replaces_no_other_page(tmp_path, capsys):
+    assert mark(tmp_path, {"a.py": RIGHT, "a.py.html": "mine"}, "--reports", tmp_path) == 2
+    assert (tmp_path / "a.py.html").read_text() == "mine"
 
 
 def test_a_line_that_never_ends_meets_the_time_limit(tmp_path, capsys):

@@ -83,3 +83,20 @@ def test_answers_are_kept_if_they_do_not_add_up_and_no_file_is_lost(tmp_path):
     with pytest.raises(InputError, match="exists already"):
         answer(file, "\n" * 30)
     assert "track_mm = 150" in file.read_text()
+
+
+THREE_SENSORS = "|n|||||tb6612fng|||n||||y|90|mpu6050|y|y|y|".replace("|", "\n")
+
+
+@pytest.mark.parametrize("chip", ["pico", "esp32", "esp32-s3"])
+def test_there_are_pins_for_three_sensors_and_a_battery_and_their_angle_is_asked(tmp_path, chip):
+    assert "No fault found" in answer(tmp_path / "mine.toml", chip + THREE_SENSORS)
+    profile = load_profile(tmp_path / "mine.toml")
+    assert [sensor["angle_deg"] for sensor in profile["range"]] == [0, 90, -90]
+    assert profile["battery"] and profile["motors"]["driver"] == "tb6612fng"
+
+
+def test_a_board_with_too_few_pins_loses_no_answer(tmp_path):
+    with pytest.raises(InputError, match="move another wire"):
+        answer(tmp_path / "mine.toml", "esp32-c3" + THREE_SENSORS)
+    assert "angle_deg = 90" in (tmp_path / "mine.toml").read_text()

@@ -30,7 +30,7 @@ def test_it_measures_the_robot_and_the_saved_profile_simulates_that_robot(
     virtual_robot, tmp_path, capsys, monkeypatch
 ):
     fewer_laps = (
-        "from mazebot.modes.calibration import routine\nroutine.LAST_LAP_S = 60"  # it is slow
+        "from mazebot.modes.calibration import routine\nroutine.LAST_LAP_S = 30"  # it is slow
     )
     monkeypatch.setattr(calibrate, "PROGRAM", fewer_laps + calibrate.PROGRAM)
     rig = virtual_robot(dead_end(blocks=True), world="rough", seed=3, repeatable=True)
@@ -39,7 +39,7 @@ def test_it_measures_the_robot_and_the_saved_profile_simulates_that_robot(
     out, err = capsys.readouterr()
     result = json.loads(out)
     assert "It will spin" in err
-    assert "Driving laps" in err
+    assert "Driving to and fro" in err
     assert result["ok"]
     assert not rig.driven
     assert {run["contacts"] for run in rig.runs} == {0}

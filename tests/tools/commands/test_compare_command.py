@@ -96,3 +96,15 @@ def test_the_difference_is_taken_run_by_run_over_those_that_both_finished():
 def test_bad_input_is_refused(args, words):
     with pytest.raises(InputError, match=words):
         mazebot(*args.split())
+
+
+def test_a_program_that_does_not_load_fails_by_itself(folder):
+    (folder / "ada.py").write_text("from mazebot.cells import *\nforward(2)")
+    (folder / "bob.py").write_text("forward(")
+    flags = ("--script", "bob.py", "--solver", "bob.py:solve", "--script", "ada.py")
+    done = mazebot("compare", "=mazes/a.txt", *flags, "--csv", "t.csv")
+    rows = list(csv.DictReader((folder / "t.csv").read_text().splitlines()))
+    assert done.exit_code == 1 and "bob.py, line 1" in done.stdout
+    assert [row["outcome"] for row in rows] == ["stopped", "stopped", "goal"]
+    with pytest.raises(InputError, match="There is no file"):
+        mazebot("compare", "mat", "--script", "ada.py", "--script", "bbo.py")

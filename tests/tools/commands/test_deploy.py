@@ -8,15 +8,19 @@ from unittest.mock import patch
 import pytest
 import serial
 
-from mazebot.storage.store import Store
+from mazebot.storage.runlog import BOARD_BYTES
+from mazebot.storage.store import LOGS_KEPT, Store
 from mazebot_sim.errors import InputError
 from mazebot_sim.levels import image
 from mazebot_sim.mazes import load_maze
 from mazebot_sim.profiles import built_in_names, load_profile, profile_path
 from mazebot_tools.commands import deploy
+from mazebot_tools.install import kept
 from mazebot_tools.install.identity import Identity
-from mazebot_tools.install.mip import package_json
+from mazebot_tools.install.mip import board_packages, package_json
+from mazebot_tools.install.unused import unused_files
 from mazebot_tools.link import BoardFiles, Link, connect, drives
+from support.logs import Files
 from support.virtual import mazebot
 
 PACKAGE_JSON = Path(__file__).parents[3] / "package.json"
@@ -59,8 +63,12 @@ def test_a_second_deploy_copies_only_what_differs(virtual_robot, library, capsys
 
 
 def test_the_robots_memory_and_the_users_files_stay(virtual_robot, library):
-    names = "/robot/calibration.dat /robot/map.dat /robot/run-0001.log /lib/mazebot/mine.mpy /a.py"
+    names = "/robot/run-0001.log /lib/mazebot/mine.mpy /a.py"
     theirs = {name: name.encode() for name in names.split()}
+    memory = Files()
+    Store(memory).save_calibration({"track_mm": 77.0})
+    Store(memory).save_map(load_maze("mat").map)
+    theirs |= {f"/robot/{name}": data for name, data in memory.contents.items()}
     rig = virtual_robot(deployed=False, files=theirs)
     assert mazebot("deploy", "--port", rig.port) == 0
     assert theirs.items() <= contents(rig).items()
@@ -121,8 +129,26 @@ def test_a_deploy_cut_short_anywhere_is_mended_by_the_next(virtual_robot, librar
     for number in (0, 1, 2, 4, 2):
         with cut_power_at_write(number):
             assert mazebot("deploy", "--port", rig.port) != 0
-    assert mazebot("deploy", "--port", rig.port) == 0
+    assert mazebot("deploy", "--port", rig.port, "--maze", "mat") == 0
     assert contents(rig) == contents(clean)
+
+
+def test_a_robot_with_half_of_each_version_refuses_to_start(virtual_robot, library):
+    library[image.KEYSTONE] = b"the same in both"
+    rig, real_write = virtual_robot(deployed=False), BoardFiles.write
+    assert mazebot("deploy", "--port", rig.port) == 0
+    library.update({"/lib/mazebot/a.mpy": b"new", "/lib/mazebot/deep/b.mpy": b"new"})
+
+    def write_until_b(files, name, *more):
+        if name.endswith("b.mpy"):
+            raise KeyboardInterrupt
+        real_write(files, name, *more)
+
+    with patch.object(BoardFiles, "write", write_until_b):
+        assert mazebot("deploy", "--port", rig.port) != 0
+    assert rig.read(image.KEYSTONE) is None
+    assert mazebot("deploy", "--port", rig.port) == 0
+    assert library.items() <= contents(rig).items()
 
 
 def test_a_copy_that_is_damaged_on_the_way_replaces_nothing(virtual_robot, library, capsys):
@@ -148,6 +174,21 @@ def test_a_full_filesystem_is_explained(virtual_robot, library, size, capsys):
     assert not [path for path in found if "big" in path]
 
 
+def test_a_pico_w_holds_the_firmware_that_it_needs_and_a_full_set_of_logs(virtual_robot):
+    rig = virtual_robot("mat", "pico-w", deployed=False, repeatable=True, flash_kb=848)
+    assert mazebot("deploy", "--port", rig.port, "--board", "pico-w", "--goal", "0,1") == 0
+    assert mazebot("run", "flood_fill", "--port", rig.port) == 0
+    assert rig.runs[0]["path"] == [[0, 0], [0, 1]]
+    with connect(rig.port) as link:
+        assert BoardFiles(link).free_bytes() > (LOGS_KEPT + 1) * (BOARD_BYTES + 4096)
+
+
+def test_a_driver_that_another_builds_on_is_not_left_out():
+    unused = {Path(path).stem for path in unused_files(load_profile("maker-pi"))}
+    assert {"l298n", "vl53l1x", "mpu6050", "hcsr04", "pcnt_encoder"} <= unused
+    assert not {"mx1508", "drv8833", "vl53l0x", "pio_encoder"} & unused
+
+
 def test_the_owners_profile_stays_unless_another_is_named(virtual_robot, library, tmp_path):
     mine = tmp_path / "mine.toml"
     mine.write_text(profile_path("pico").read_text().replace("pins = [2, 3]", "pins = [3, 2]"))
@@ -162,13 +203,13 @@ def test_the_owners_profile_stays_unless_another_is_named(virtual_robot, library
 @pytest.mark.parametrize("name", built_in_names())
 def test_every_profile_can_be_kept_as_it_was_deployed(name):
     stored = json.dumps(load_profile(name)).encode()
-    assert deploy.deployed_profile(SimpleNamespace(read=lambda _: stored)) == json.loads(stored)
+    assert kept.deployed_profile(SimpleNamespace(read=lambda _: stored)) == json.loads(stored)
 
 
 @pytest.mark.parametrize("stored", [b'{"name": "mi', b"[1]", b'{"format": 99}'])
 def test_a_profile_that_cannot_be_read_is_not_replaced_by_a_guess(stored):
     with pytest.raises(InputError, match="--board"):
-        deploy.deployed_profile(SimpleNamespace(read=lambda _: stored))
+        kept.deployed_profile(SimpleNamespace(read=lambda _: stored))
 
 
 def test_a_3pi_is_known_by_its_own_name_and_gets_no_other_wiring(virtual_robot, library, capsys):
@@ -213,6 +254,9 @@ def test_the_wrong_chip_is_refused_before_anything_is_copied(virtual_robot, caps
         ("micropython", (1, 24, 1), "Raspberry Pi Pico with RP2040", 4870, "1.25 or later"),
         ("micropython", (1, 26, 0), "Raspberry Pi Pico2 with RP2350", 7942, "right profile"),
         ("micropython", (1, 26, 0), "Raspberry Pi Pico W with RP2040", 4870, "right profile"),
+        ("micropython", (1, 26, 0), "SparkFun XRP Controller (Beta) with RP2040", 4870, "GP4 is"),
+        ("micropython", (1, 26, 0), "Pololu Zumo 2040 Robot with RP2040", 4870, "GP2 drives no"),
+        ("micropython", (1, 26, 0), "Cytron NanoXRP Controller with RP2040", 4870, "GP2 is"),
         ("micropython", (2, 0, 0), "Raspberry Pi Pico with RP2040", 4103, "Update mazebot"),
         ("circuitpython", (9, 2, 0), "Raspberry Pi Pico with rp2040", 0, "not MicroPython"),
     ],
@@ -226,6 +270,11 @@ def test_an_unsuitable_board_gets_a_remedy(name, version, machine, mpy, complain
     ("board", "machine", "mpy", "architecture"),
     [
         ("pico", "Raspberry Pi Pico with RP2040", 4870, "armv6m"),
+        ("pico-w", "Raspberry Pi Pico W with RP2040", 4870, "armv6m"),
+        ("pico-2", "Raspberry Pi Pico2 with RP2350", 7942, "armv7emsp"),
+        ("xrp", "SparkFun XRP Controller with RP2350", 7942, "armv7emsp"),
+        ("esp32-s3", "Generic ESP32S3 module with ESP32S3", 11014, "xtensawin"),
+        ("esp32-c3", "ESP32C3 module with ESP32C3", 12038, "rv32imc"),
         ("esp32", "Generic ESP32 module with ESP32", 11014, "xtensawin"),
     ],
 )
@@ -233,7 +282,7 @@ def test_a_real_board_gets_machine_code_for_its_own_chip(board, machine, mpy, ar
     identity = Identity("micropython", (1, 26, 0), machine, mpy)
     identity.check(load_profile(board))
     assert identity.architecture == architecture
-    *compiled, _pages = image.library_files(architecture).values()
+    compiled = image.library_files(architecture).values()
     assert {data[2] >> 2 for data in compiled} == {0, mpy >> 10}
 
 
@@ -283,3 +332,5 @@ def test_package_json_lists_the_firmware():
     assert PACKAGE_JSON.read_text() == package_json(), "Run `make package`."
     for _, source in json.loads(package_json())["urls"]:
         assert (PACKAGE_JSON.parent / source).is_file()
+    for path, data in board_packages().items():
+        assert (PACKAGE_JSON.parent / path).read_bytes() == data, "Run `make package`."

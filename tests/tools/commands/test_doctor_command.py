@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from mazebot.modes.doctor import parts
 from mazebot.storage import record
 from mazebot_sim.profiles import built_in_names, load_profile
 from mazebot_tools.advice.remedies import REMEDIES, remedy
+from mazebot_tools.diagnosis.doctor import findings, parts
 from support.virtual import mazebot
 
 PAGE = Path(__file__).parents[3] / "docs" / "troubleshooting.md"
@@ -43,7 +43,7 @@ def test_prints_the_line_that_mends_a_reversed_motor(virtual_robot, capsys):
     assert mazebot("doctor", "--port", rig.port, "--yes") == 1
     line = ("left = { pins = [2, 3]", "right = { pins = [4, 5]")[rig.world.faults.side]
     assert f"Under [motors]:  {line}, reversed = true }}\n" in capsys.readouterr().out
-    assert [run["contacts"] for run in rig.runs] == [0]
+    assert {run["contacts"] for run in rig.runs} == {0}
 
 
 @pytest.fixture
@@ -51,14 +51,11 @@ def owner_presses(monkeypatch):
     """Presses a rig's button when the doctor says so."""
 
     def attend(rig):
-        heard = []
-
-        def listen(text):
-            heard.append(text)
-            if "".join(heard).endswith("button.\n"):
+        def listen(line):
+            if line.endswith("button."):
                 rig.control("button")
 
-        monkeypatch.setattr("mazebot_tools.commands.doctor._pass_on", listen)
+        monkeypatch.setattr("mazebot_tools.commands.doctor.say", listen)
 
     return attend
 
@@ -101,7 +98,7 @@ def test_every_remedy_can_be_worded_for_every_board(board):
 def test_every_fault_has_a_remedy_and_is_on_the_troubleshooting_page():
     source = "".join(path.read_text() for path in Path(parts.__file__).parent.glob("*.py"))
     named = set(re.findall(r'"((?:[a-z2]+-)+[a-z]+)"', source))
-    named.discard("bus-stuck")  # a field of an error, which the doctor calls i2c-stuck
+    named -= {"bus-stuck", *findings.FAULTS}  # which the doctor calls by other names
     assert len(named) > 15
     assert named <= set(REMEDIES)
     page = PAGE.read_text("utf-8")

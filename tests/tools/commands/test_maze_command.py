@@ -120,8 +120,8 @@ def test_convert_says_what_it_drops_and_how_to_get_it_back(maze_command):
         ("show mat --facing X", "the facing must be N, E, S or W"),
         ("show mat --picture m.jpg", "must end in .svg or .png"),
         ("show mat --picture no/m.svg", "there is no folder"),
-        ("convert mat no/m.num", "cannot write it"),
-        ("convert mat .", "cannot write it"),
+        ("convert mat no/m.num", "there is no folder no"),
+        ("convert mat .", "that is a folder"),
         ("convert mat m.png", "for a picture, use mazebot maze show"),
         ("convert mouse m.maz", "holds 16 x 16 cells"),
         ("generate --size big", "--size is a number of cells"),
@@ -143,7 +143,8 @@ def test_the_examples_in_the_manual_work(maze_command, tmp_path):
             exec(text)
         elif language == "sh":
             for line in text.splitlines():
-                assert maze_command(*line.partition("#")[0].split()[2:])[0] == 0, line
+                if line.startswith("mazebot maze"):
+                    assert maze_command(*line.partition("#")[0].split()[2:])[0] == 0, line
         elif not text.startswith("mazebot:"):
             assert shortest_route(parse_maze(text).map)
     assert {"temple.svg", "new.num"} <= {path.name for path in tmp_path.iterdir()}

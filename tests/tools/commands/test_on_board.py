@@ -90,6 +90,8 @@ def test_every_demo_on_a_newly_deployed_board(virtual_robot, board, monkeypatch)
     assert len(lines) == 20
     assert all("encoders 0 0" in line and ("gyro" in line) == (board == "esp32") for line in lines)
     assert any(line.startswith("front ") and " mm" in line for line in lines)
+    assert len(demo("step_response")) == 2
+    tried.add("wall_follower")  # it needs a side sensor, and test_maker_docs.py runs it
     assert tried == {path.stem for path in DEMOS.glob("*.py")}
 
 
@@ -145,10 +147,17 @@ def test_a_lesson_under_mazebot_run_leaves_its_log(virtual_robot, tmp_path):
     assert rig.read("run-0001.log")
 
 
-def test_mip_and_then_a_profile(virtual_robot, capsys):
+def test_a_boards_mip_package_solves_the_mat_and_replaces_nothing(virtual_robot):
     rig = virtual_robot(deployed=False, repeatable=True)
-    rig.mpremote("mip", "install", FIRMWARE.parent / "package.json")
-    assert "Run `mazebot deploy`" in rig.mpremote("run", DEMOS / "flood_fill.py", status=1)
+    packages = FIRMWARE.parent / "boards" / "mip"
+    rig.mpremote("mip", "install", packages / "pico.json")
+    assert rig.mpremote("run", DEMOS / "flood_fill.py").startswith("goal in")
+    assert (rig.runs[0]["path"][-1], rig.runs[0]["contacts"]) == ([4, 4], 0)
+    assert rig.read("/boot.py") == (FIRMWARE / "boot.py").read_bytes()
+
+    another = packages / "profiles" / "maker-pi.json"
+    rig.mpremote("mkdir", "/lib/mazebot/new", "+", "cp", another, ":/lib/mazebot/new/profile.json")
+    assert "but the robot has pico" in rig.mpremote("run", DEMOS / "flood_fill.py", status=1)
     assert mazebot("deploy", "--no-firmware", "--goal", "0,2", "--port", rig.port) == 0
     assert rig.mpremote("run", DEMOS / "flood_fill.py") == "goal in 2 moves\n"
 
@@ -302,6 +311,29 @@ def test_mazebot_run_takes_a_file_as_windows_saves_it_and_names_it_in_errors(
     out, err = capsys.readouterr()
     assert out == "[red]é\n"
     assert f'File "{path}", line 10' in err
+    assert not rig.driven
+
+
+IN_THE_SOLVER = """
+def solver(mouse):
+    mouse.move(1)
+    mouse.fly()
+"""
+IN_THE_CONTROL_LOOP = """
+from mazebot.solvers.flood import flood_fill as solver
+count = robot.hardware.encoders[0].count
+robot.hardware.encoders[0].count = lambda: count() if count() < 100 else count.fly()
+"""
+
+
+@pytest.mark.parametrize("slip", [IN_THE_SOLVER, IN_THE_CONTROL_LOOP], ids=["solver", "loop"])
+def test_an_error_in_a_run_keeps_its_place(virtual_robot, tmp_path, slip, capsys):
+    source = f"from mazebot.board import *; robot = open_robot(){slip}print(robot.solve(solver))"
+    rig, path = virtual_robot(CORRIDOR), script(tmp_path, source)
+    assert mazebot("run", path, "--port", rig.port) == 1
+    said = capsys.readouterr().out
+    assert said.startswith("Traceback") and f'File "{path}", line 4' in said
+    assert f"({path}, line 4)".encode() in rig.read("last-stop.dat")
     assert not rig.driven
 
 

@@ -167,7 +167,7 @@ def test_replay_writes_a_page_beside_the_log(mazebot):
     [
         (GOAL.log, "replay missing.log", "missing.log: cannot read it"),
         (GOAL.log, "replay .", "cannot read it"),
-        (GOAL.log, "replay a.log -o a.log", "would replace the log"),
+        (GOAL.log, "replay a.log -o a.log", "must end in .html"),
         (GOAL.log, "replay a.log -o no/page.html", "there is no folder no"),
         (GOAL.log, "replay a.log -o b.log", "must end in .html"),
         (GOAL.log, "logs --map m.svg", "mazebot maze show"),
@@ -197,7 +197,7 @@ def test_bad_input_gets_one_message_and_loses_nothing(mazebot, contents, argumen
 
 def test_a_log_from_a_newer_release_asks_for_an_update(monkeypatch):
     with monkeypatch.context() as newer:
-        newer.setitem(record.VERSIONS, record.LOG, 2)
+        newer.setitem(record.VERSIONS, record.LOG, 3)
         data = new_log()[0].to_bytes()
     with pytest.raises(InputError, match="newer mazebot"):
         read_log(data)

@@ -63,7 +63,7 @@ def test_any_bytes_after_any_part_of_a_log(folder, noise, length):
 @settings(max_examples=150)
 @example(["end_ms"], 10**400)
 @example(["outline", "goals", 0, 0], 0.5)
-@example(["robot", "body", "width_mm"], 1e308)
+@example(["profile", "body", "width_mm"], 1e308)
 @given(st.sampled_from(list(places_in(json.loads(HEADER)))), st.sampled_from(ODD))
 def test_any_value_anywhere_in_the_header(folder, place, value):
     part = header = json.loads(HEADER)

@@ -397,3 +397,56 @@ def test_two_runs_play_together_and_their_fast_runs_set_off_at_once(show):
     page.keyboard.press("ArrowRight")
     speeds = page.locator(".chart", has_text="Speed").locator("b").all_text_contents()
     assert len(speeds) == 2 and all(int(speed.split()[0]) > 100 for speed in speeds)
+
+
+def test_after_a_power_cut_no_reading_is_shown_as_the_present_one(show):
+    run = puppet_run()
+    run.trail.poses.append((run.trail.poses[-1][0] + 2, 900, 950, 0))  # it rolls on
+    page = show(run, time=8)
+    assert readings(page)["Speed"] == "500 mm/s"
+    page.fill("#scrub", "9")
+    assert {readings(page)[name] for name in ("Speed", "Pose error")} == {"\u2013"}
+    assert page.text_content("#news") == "The log has ended"
+
+
+def test_the_second_run_has_its_reason_its_contacts_and_its_last_steps(show):
+    first, second = puppet_run("mat", "flood"), puppet_run("mat", "right-hand")
+    first.trail.poses, first.log = first.trail.poses[:11], new_log()[0].to_bytes()
+    second.reason = "Its battery is flat."
+    second.trail.contact_points.append((7, 100, 600))
+    page = show(first, rival=second)
+    assert page.inner_text("#reason") == "right-hand: Its battery is flat."
+    page.keyboard.press("c")
+    assert page.text_content("#news").startswith("right-hand: Contact 1 of 1")
+    assert page.text_content("#contacts") == "0 · 1"
+    cells = page.evaluate("""() => {
+        const cells = new Set();
+        for (seek(0); player.time < run.duration; stepOn()) {
+            const { x, y } = poseAt(rivalPoses, player.time);
+            cells.add(`(${Math.floor(x / CELL)}, ${Math.floor(y / CELL)})`);
+        }
+        return [...cells];
+    }""")
+    assert set(cells) >= {str(cell) for cell in second.result.path[:-1]}
+
+
+def test_a_lost_fast_run_is_named_with_its_reason(show):
+    log, clock = new_log()
+    for outcome, reason in (("stopped", "It skidded."), ("goal", None)):
+        log.phase("fast run")
+        clock.ms += 2000
+        log.end(outcome, reason)
+    page = show(log.to_bytes())
+    assert "A fast run was lost, and the robot tried again. It skid" in page.inner_text("#reason")
+    page.get_by_role("button", name="Fast run lost at 2.0 s").click()
+    assert time_of(page) == 2
+
+
+def test_a_small_maze_still_numbers_its_rows(show):
+    page = show(puppet_run("garden", "right-hand"))
+    page.add_style_tag(content="#board { flex: none; height: 150px }")
+    assert page.evaluate("""() => {
+        refit();
+        const beside = floor.pen.getImageData(0, 0, floor.left - 3, floor.bottom);
+        return beside.data.some(Boolean);
+    }""")

@@ -6,16 +6,15 @@ its tyres can do. The gyro says how far it went or, with no gyro, the walls do.
 
 from math import sqrt
 
-from mazebot.body.angles import TURN, wrap
-from mazebot.control.spin import Spin
+from mazebot.body import QUARTER, wrap
+from mazebot.control.motions import Spin
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from mazebot.control.drive import Drive
     from mazebot.control.wheels import Wheels
-    from mazebot.modes.calibration.dead_end import DeadEnd
-    from mazebot.modes.calibration.fit import Estimate
 
     Note = Callable[[], tuple[float, float]]
 
@@ -32,16 +31,17 @@ ENDLESS_RAD = 1000.0
 ERROR = 0.05  # of the result
 
 
-def measure_grip(place: "DeadEnd") -> "Estimate":
-    """If the motors cannot make the tyres slide, it is the least that the grip can be."""
-    place.drive.senses.votes.rely_on_none()  # after a slide, a side wall can seem to be ahead
-    braking = FIRST_SHARE * place.model.grip_mm_s2
+def measure_grip(drive: "Drive", place: tuple) -> "tuple[float, float]":
+    """With its standard deviation. If the motors cannot make the tyres slide, it is the least."""
+    drive.senses.walls.in_maze, drive.senses.walls.doorways = False, []
+    drive.learning = None
+    braking = FIRST_SHARE * drive.body.grip_mm_s2
     grip = 0.0
     for trial in range(TRIALS):
         way = 1 if trial % 2 else -1
-        shown, slid_mm = _stop_hard(place, way, braking)
+        shown, slid_mm = _stop_hard(drive, place, way, braking)
         if slid_mm > SLID_MM or trial == TRIALS - 1:  # so make sure, the other way round
-            again, slid_again_mm = _stop_hard(place, -way, braking)
+            again, slid_again_mm = _stop_hard(drive, place, -way, braking)
             # The walls can miss part of a slide, and too high a grip is the dangerous error.
             shown, slid_mm = min(shown, again), (slid_mm + slid_again_mm) / 2
         grip = min(shown, braking)
@@ -51,34 +51,33 @@ def measure_grip(place: "DeadEnd") -> "Estimate":
     return grip, ERROR * grip
 
 
-def _stop_hard(place: "DeadEnd", way: int, braking: float) -> "tuple[float, float]":
+def _stop_hard(drive: "Drive", place: tuple, way: int, braking: float) -> "tuple[float, float]":
     """How hard the body was slowed, and how much further it went than the wheels."""
-    drive, lever_mm = place.drive, place.drive.limits.lever_mm
-    pose = drive.pose
+    pose, lever_mm, counts = drive.pose, drive.body.lever_mm, drive.wheels.counts
 
     def wheels_mm() -> float:
-        rolled = place.rolled_mm()
-        return way * (rolled[1] - rolled[0]) / 2
+        rolled = [count * mm for count, mm in zip(counts, drive.body.mm_per_count)]
+        return way * (sum(rolled[1::2]) - sum(rolled[::2])) / len(rolled)
 
     drive.mend_sensors()
-    spin = Spin(drive.limits, pose, way * ENDLESS_RAD)
+    drive.review()
+    spin = Spin(drive.limits, pose, way * ENDLESS_RAD, place)
     spin.limit = min(spin.limit, sqrt(2 * braking * STOPPING_MM))
     drive.start(spin)
     drive.wait_until(lambda: abs(pose.rate) * lever_mm > 0.97 * spin.limit, 1.0)
     drive.pause(0.1)
     stop = _HardStop(braking, lever_mm, lambda: (pose.heading, wheels_mm()))
     scale = pose.turn_scale
-    drive.start(stop)
-    drive.finish()
-    if not drive.senses.gyro:  # at once, or a wall that it has slid to face would seem misplaced
+    drive.run(stop)
+    if not drive.gyro:  # at once, or a wall that it has slid to face would seem misplaced
         pose.unsettle(2.0, SLIDE_RAD)
     drive.pause(0.15)
     heading, began_mm = stop.began
     stopped_mm = wheels_mm()
-    if drive.senses.gyro:
+    if drive.gyro:
         slid_mm = way * wrap(pose.heading - heading) * lever_mm - (stopped_mm - began_mm)
     else:  # what the walls add to a turn is what the wheels missed before it
-        drive.spin(way * TURN, LOOKING_RAD_S)
+        drive.spin(way * 4 * QUARTER, place, LOOKING_RAD_S)
         drive.stop()
         counted = way * (wheels_mm() - began_mm) * scale / lever_mm
         slid_mm = way * wrap(pose.heading - heading - counted) * lever_mm - PLAY_MM
@@ -108,5 +107,5 @@ class _HardStop:
             wheels.grip = int(1.15 * self._braking)
         if self._rate * twist >= 0:
             return False
-        wheels.command(0.0, 0.0, self._rate, 0.0, twist)
+        wheels.command(0.0, self._rate, 0.0, twist)
         return True

@@ -2,10 +2,6 @@
 
 from mazebot.errors import Stopped
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from mazebot.modes.calibration.fit import Estimate
-
 FIELDS = ("name", "value", "sigma", "nominal")  # of a figure
 RANGE_OFFSETS = "range_offsets_mm"
 RANGE_SCALES = "range_scales"
@@ -32,8 +28,10 @@ class Report:
     def ok(self) -> bool:
         return self.reason is None
 
-    def add(self, name: str, estimate: "Estimate", nominal: float, rule: Rule) -> None:
-        """`name` is a key of a profile's [calibration]. Raises Stopped if it makes no sense."""
+    def add(self, name: str, estimate: "tuple[float, float]", nominal: float, rule: Rule) -> None:
+        """`name` is a key of a profile's [calibration], and `estimate` a value and its standard
+        deviation. Raises Stopped if it makes no sense.
+        """
         value, sigma = estimate
         if not sigma <= rule.most_sigma:
             raise Stopped("The measurements of %s disagree too much. %s" % (name, rule.remedy))
@@ -67,7 +65,7 @@ class Report:
         }
 
     def to_stored(self) -> dict:
-        """The table that `Model` reads and, for the owner, how sure each figure was."""
+        """The table that `Body` reads and, for the owner, how sure each figure was."""
         # As rows, because the text must fit a gap in a board's heap.
         rows = [[figure[field] for field in FIELDS] for figure in self.figures]
         return dict(self.calibration(), figures=rows, seconds=round(self.seconds, 1))

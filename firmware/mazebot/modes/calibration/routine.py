@@ -1,34 +1,35 @@
 """Calibration, from setting the robot down to storing the result.
 
-A robot that was just built is too crooked to drive between walls. So it first takes a rough
-measure of itself by turning on the spot, and then drives with that to take a fine one.
+The estimator and the motor model learn in every run. Calibration only drives a pattern that shows
+them everything, tests the grip, and saves what they know.
 """
 
-from mazebot.body.angles import TURN, wrap
-from mazebot.body.model import Model
-from mazebot.errors import Stopped
+from mazebot.assembly import assemble
+from mazebot.body import Body
+from mazebot.errors import Lost, Stopped
+from mazebot.maze.compass import EAST
+from mazebot.maze.outline import Outline
 from mazebot.modes.calibration import findings
-from mazebot.modes.calibration.dead_end import END, MOUTH, DeadEnd
 from mazebot.modes.calibration.grip import measure_grip
-from mazebot.modes.calibration.laps import LAPS_EACH_WAY, Laps, check_wheel_size
-from mazebot.modes.calibration.look_round import SWEEP_RAD_S, WHERE, LookRound
-from mazebot.modes.calibration.motors import measure_motors
-from mazebot.modes.calibration.report import Report
+from mazebot.modes.calibration.pattern import END, MAP_SIZE, MOUTH, SIZES, Pattern
+from mazebot.modes.calibration.report import RANGE_OFFSETS, Report
+from mazebot.modes.calibration.survey import WHERE, face_the_way_out
+from mazebot.sensing.estimator import INSET
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from mazebot.control.drive import Drive
     from mazebot.robot import Robot
 
-MOST_S = 177
-LAST_LAP_S = 148  # none begins later than this
-LAST_MECANUM_LAP_S = 85  # rollers slip too much for more to help, and there is sliding to do
-FEWEST_LAPS = 18  # with fewer, their scatter is too poor a guide to how sure it may be
-SURE_MISMATCH = 0.0008  # it stops early when its standard deviations are down to these
-SURE_SIZE = 0.002
-LOOK_ROUND_MM = 8.0  # how much worse looking round places it than a careful hand would
-LOOK_ROUND_RAD = 0.1
+MOST_S = 150  # a robot that is sound takes under 90
+LAST_LAP_S = 55  # none begins later than this
+LAST_MECANUM_LAP_S = 42  # there is sliding to do as well
+FEWEST_LAPS = 2
+SURVEY_MM = 6.0  # how much worse a survey places the robot than a careful hand would
+SURVEY_RAD = 0.12
+ROOM_TO_SPIN = 0.9  # the most of the way to a wall that the body may reach, to be spun blind
 
 
 def calibrate(robot: "Robot", say: "Callable[[str], object]" = print) -> Report:
@@ -38,17 +39,24 @@ def calibrate(robot: "Robot", say: "Callable[[str], object]" = print) -> Report:
     is told of progress, only ever while the wheels are still.
     """
     robot.lifted()
+    robot.drive = robot.log = None  # a board needs the room
     routine, report = _Routine(robot, say), Report()
     try:
-        if routine.can_spin_blind():
-            routine.measure_finely(routine.measure_roughly(), report)
-        else:
-            routine.measure_to_and_fro(report)
+        try:
+            routine.measure(report)
+        finally:
+            routine.halt()
         report.seconds = routine.elapsed_s()
         if not robot.store.save_calibration(report.to_stored()):
             raise Stopped("The result could not be stored. Is the board's flash full?")
     except Stopped as error:
         report.reason, report.figures, report.seconds = str(error), [], routine.elapsed_s()
+        if isinstance(error, Lost):
+            report.reason = (
+                "The walls are not those of a dead end. %s If it is there already: %s"
+                % (WHERE, SIZES)
+            )
+            report.reason += " " + str(error).partition(". Set it down")[0] + "."
         robot.store.save_last_stop("stopped", "Calibration failed. " + report.reason)
     else:
         robot.store.save_last_stop("calibrated", None)
@@ -57,105 +65,74 @@ def calibrate(robot: "Robot", say: "Callable[[str], object]" = print) -> Report:
 
 class _Routine:
     def __init__(self, robot: "Robot", say: "Callable[[str], object]") -> None:
+        maze = robot.outline
         self._robot = robot
         self._say = say
-        # It starts from the profile: a stored calibration may be why the owner is doing this.
-        self._nominal = Model(robot.profile)
-        self._has_gyro = bool(robot.profile.get("gyro"))
+        self._outline = Outline(
+            *MAP_SIZE, END, EAST, [MOUTH], maze.blocks, maze.cell_mm, maze.wall_mm
+        )
+        self._drive: "Drive | None" = None
         self._began_ms = robot.hardware.clock.ticks_ms()
 
-    def can_spin_blind(self) -> bool:
-        robot = self._robot
-        corridor_mm = robot.outline.cell_mm - robot.outline.wall_mm
-        cones = all(table["address"] for table in robot.profile["range"])
-        model = self._nominal
-        return cones and not (model.has_discs or model.footprint.is_tight_in(corridor_mm))
+    def measure(self, report: Report) -> None:
+        # It starts from the profile: a stored calibration may be why the owner is doing this.
+        profile, outline = self._robot.profile, self._outline
+        nominal, body = Body(profile), Body(profile)
+        body.calibrated, body.measured = False, dict(body.measured)
+        body.measured.pop("lag_s", None)
+        half_mm = (outline.cell_mm - outline.wall_mm) / 2
+        has_cones = all(mount["address"] for mount in profile["range"])
+        spins_blind = (
+            has_cones and body.mm_per_count[0] < 2 and body.radius_mm < ROOM_TO_SPIN * half_mm
+        )
 
-    def measure_to_and_fro(self, report: Report) -> None:
-        from mazebot.modes.calibration import to_and_fro
+        if spins_blind:
+            self._say("Looking round the cell.")
+            with self._start(body, False) as drive:
+                body.measured[RANGE_OFFSETS] = face_the_way_out(drive, half_mm)
+        self._say("Driving to and fro, for about a minute.")
+        with self._start(body, True) as drive:
+            pattern = Pattern(drive)
+            if spins_blind:
+                drive.pose.unsettle(SURVEY_MM, SURVEY_RAD)
+                pattern.find_walls()
+                pattern.check_wheel_size()
+            last_s = LAST_MECANUM_LAP_S if body.wheelbase_mm else LAST_LAP_S
+            while pattern.laps < FEWEST_LAPS or self.elapsed_s() < last_s:
+                pattern.lap()
+                if pattern.laps == 1:
+                    pattern.check_dead_end()
+            if body.wheelbase_mm:
+                pattern.slide()
+            if spins_blind:
+                pattern.turn_round(1, 2)
+            drive.stop()
+            findings.add_all(report, nominal, pattern)
+            if spins_blind:
+                self._say("Measuring the grip, by stopping harder and harder.")
+                grip = measure_grip(drive, pattern.moves.end)
+                findings.add_floor(report, nominal, grip, drive.senses.front.seen_mm)
+                pattern.turn_round(-1, 1)
+            pattern.square_up()
 
-        model = Model(self._robot.profile)
-        model.calibrated = False  # so that the pose estimator keeps an open mind
-        with self._enter(model) as place:
-            to_and_fro.measure(
-                place, self._nominal, report, self._say, lambda: self.elapsed_s() < LAST_LAP_S - 10
-            )
-
-    def measure_roughly(self) -> Model:
-        """It only turns on the spot, and ends facing the way out."""
-        self._say("Looking round the cell.")
-        with self._enter(Model(self._robot.profile)) as place:
-            place.drive.pose.corrects = False  # it does not yet know which wall is which
-            motors = measure_motors(place)
-            look_round = LookRound(place)
-            place.drive.spin(look_round.to_way_out, SWEEP_RAD_S)
-            place.drive.stop()
-        rough = Report()
-        findings.add_motors(rough, self._nominal, motors)
-        known = dict(self._robot.profile.get("calibration") or {})
-        known.update(rough.calibration())
-        model = Model(self._robot.profile, known)
-        model.grip_mm_s2 = min(model.grip_mm_s2, place.model.grip_mm_s2)
-        model.calibrated = False  # so that the pose estimator keeps an open mind
-        model.range_offsets_mm = look_round.offsets_mm
-        if self._has_gyro:
-            model.gyro_scale *= look_round.turn_scale
-        else:
-            model.track_mm *= look_round.turn_scale
-        return model
-
-    def measure_finely(self, model: Model, report: Report) -> None:
-        self._say("Measuring the motors.")
-        with self._enter(model) as place:
-            place.expect_walls()
-            place.drive.pose.unsettle(LOOK_ROUND_MM, LOOK_ROUND_RAD)
-            self._find_walls(place, -2)
-            motors = measure_motors(place)
-            self._find_walls(place, -1)
-            check_wheel_size(place)
-            self._say("Driving laps, for about two minutes.")
-            laps = self._drive_laps(place)
-            reach_mm, rollers = place.front.reach_mm, None
-            if model.wheelbase_mm:
-                from mazebot.modes.calibration.rollers import measure_rollers
-
-                self._say("Sliding sideways, to measure what the rollers lose.")
-                rollers = measure_rollers(place)
-            self._say("Measuring the grip, by stopping harder and harder.")
-            grip = measure_grip(place)
-        size_error = findings.add_wheels(report, self._nominal, model, laps, rollers)
-        findings.add_motors(report, self._nominal, motors, size_error)
-        if self._has_gyro:
-            findings.add_gyro(report, self._nominal, place)
-        findings.add_ranges(report, self._nominal, place, self._robot.outline.blocks)
-        findings.add_floor(report, self._nominal, grip, reach_mm)
+    def halt(self) -> None:
+        if self._drive:
+            self._drive.halt(Stopped("Calibration is over."))
+        self._drive = None
 
     def elapsed_s(self) -> float:
         clock = self._robot.hardware.clock
         return clock.ticks_diff(clock.ticks_ms(), self._began_ms) / 1000
 
-    def _enter(self, model: Model) -> DeadEnd:
-        return DeadEnd(self._robot, model, MOST_S - self.elapsed_s())
-
-    def _find_walls(self, place: DeadEnd, turns: int) -> None:
-        """Turn slowly, so that the walls put the pose right, and end facing the way out."""
-        place.drive.mend_sensors()
-        place.drive.spin(turns * TURN - wrap(place.drive.pose.heading), SWEEP_RAD_S)
-        place.drive.stop()
-        if place.side_walls(END) < 2:
-            raise Stopped("The robot cannot make out the walls on both sides of it. " + WHERE)
-
-    def _drive_laps(self, place: DeadEnd) -> Laps:
-        laps = Laps(place)
-        while self.elapsed_s() < (LAST_MECANUM_LAP_S if place.model.wheelbase_mm else LAST_LAP_S):
-            laps.drive_one()
-            if laps.count == LAPS_EACH_WAY and not place.side_walls(MOUTH):
-                raise Stopped("This dead end is only one cell deep. " + WHERE)
-            if (
-                laps.count >= FEWEST_LAPS
-                and laps.mismatch()[1] < SURE_MISMATCH
-                and laps.size_error()[1] < SURE_SIZE
-            ):
-                break
-        place.drive.stop()
-        return laps
+    def _start(self, body: Body, corrects: bool) -> "Drive":
+        learning = self._drive and self._drive.learning
+        self.halt()
+        self._drive = drive = assemble(self._robot.hardware, body, self._outline, corrects)
+        drive.guard.arm(MOST_S - self.elapsed_s())
+        # Nothing here tells small blocks from a sensor that reads long, so the offset takes both.
+        drive.pose.errors.reset(INSET, 0.0, 0.0)
+        if learning:
+            drive.learning = learning.on(drive.wheels)
+        assert drive.learning
+        drive.learning.equations_left = 1 << 20
+        return drive

@@ -7,7 +7,7 @@ it was told. Both sums are kept. The first is believed when it lands on the grid
 
 from math import cos, radians, sin
 
-from mazebot.body.angles import QUARTER, wrap
+from mazebot.body import QUARTER, wrap
 from mazebot.sensing.estimator import HEADING, X, Y
 
 EXACT_MM = 0.3

@@ -7,7 +7,8 @@ control loop's timer stops the wheels, and a second timer saves the log once all
 from math import degrees, radians
 
 from mazebot import board
-from mazebot.body.angles import wrap
+from mazebot.body import wrap
+from mazebot.errors import reason_of
 from mazebot.maze.compass import direction_to
 from mazebot.modes.lesson.commands import Commands
 from mazebot.modes.lesson.forgotten import ForgottenDistance
@@ -46,7 +47,7 @@ class Session:
         try:
             self._drive = drive = robot.start("lesson")
         except BaseException as error:
-            robot.end("stopped", _reason(error))
+            robot.end("stopped", reason_of(error))
             robot.close()
             raise
         assert robot.log
@@ -59,16 +60,19 @@ class Session:
         self._cell = robot.outline.start
         self._reached_goal = self._cell in robot.outline.goals
         kind = Commands
-        if drive.model.wheelbase_mm:
+        if drive.body.wheelbase_mm:
             from mazebot.modes.lesson.sliding import SlidingCommands as kind
-        self.commands = kind(robot.outline, drive, self._note_cell)
+        self.commands = kind(robot.outline, drive)
+        drive.watchers.append(self._note_cell)
         self._clock = clock = robot.hardware.clock
         self._began_ms = clock.ticks_ms()
         self._refusals = 0
+        self.is_quick = False  # this call is no poll, so it need take no time
         self.forgotten = ForgottenDistance(clock)
         self.saver = SaveWhenQuiet(clock, self._save, lambda: drive.wheels.powered)
 
     def __enter__(self) -> "Session":
+        self.is_quick = False
         self.saver.call_began()
         self.forgotten.call_began()
         try:
@@ -85,7 +89,7 @@ class Session:
     def __exit__(self, kind: object, error: "BaseException | None", trace: object) -> None:
         try:
             if not error:
-                self._clock.sleep_us(CALL_US)
+                self._clock.sleep_us(0 if self.is_quick else CALL_US)
                 self._drive.breathe()
                 self._note_cell()
         except BaseException as late:
@@ -96,6 +100,9 @@ class Session:
             if error:
                 self.saver.finish()
             self.saver.call_ended()
+
+    def wait(self, seconds: float) -> None:
+        self._drive.pause(seconds)
 
     def fault(self) -> "BaseException | None":
         """What stopped the robot for good, if anything has."""
@@ -132,12 +139,8 @@ class Session:
         self.forgotten.tell()
         self._note_cell()
         if self._drive.fault:
-            self._robot.end("stopped", _reason(self._drive.fault))
+            self._robot.end("stopped", reason_of(self._drive.fault))
         elif self._reached_goal:
             self._robot.end("goal", None)
         else:
             self._robot.end("stopped", "The program ended in %s, not a goal." % (self._cell,))
-
-
-def _reason(error: BaseException) -> str:
-    return str(error) or "The program was stopped (%s)." % type(error).__name__

@@ -4,11 +4,11 @@ from math import cos, sin
 
 from mazebot.maze.compass import DX, DY, EAST, NORTH, SOUTH, WEST, neighbour
 from mazebot.maze.map import OPEN, UNKNOWN, WALL
-from mazebot.modes.lesson.distance_ahead import FARTHEST_MM
+from mazebot.modes.lesson.room import FARTHEST_MM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from mazebot.control.drive_base import DriveBase
+    from mazebot.control.drive import Drive
     from mazebot.maze.compass import Cell
     from mazebot.maze.outline import Outline
 
@@ -19,10 +19,10 @@ SLACK = 0.25  # of a cell: a wall this near a doorway is in it
 
 
 class WayBack:
-    def __init__(self, outline: "Outline", drive: "DriveBase", keep_off_mm: float) -> None:
+    def __init__(self, outline: "Outline", drive: "Drive", keep_off_mm: float) -> None:
         self._outline = outline
         self._pose = drive.pose
-        self._votes = drive.senses.votes
+        self._walls = drive.senses.walls
         self._keep_off_mm = keep_off_mm + outline.wall_mm / 2
         self._learnt: "dict[tuple[int, int], int]" = {}  # by doorway, on the mat or off it
 
@@ -58,7 +58,7 @@ class WayBack:
         learnt = self._learnt.get(_doorway(cell, way), UNKNOWN)
         if learnt == OPEN or not self._outline.contains(cell[0], cell[1]):
             return learnt
-        return self._votes.seen(cell, way) or learnt
+        return self._walls.state(cell, way) or learnt
 
     def _cell(self) -> "Cell":
         size = self._outline.cell_mm

@@ -17,11 +17,16 @@ class RobotWalk(Walk):
         try:
             self._pilot = robot.pilot(_NAME)
             self._drive = drive = self._pilot.drive
+            mouse: "Mouse" = self._pilot
+            if robot.outline.seeks:
+                from mazebot.seeking.seeker import Seeker
+
+                mouse = Seeker(mouse)
         except BaseException as error:
             robot.end("stopped", str(error))
             robot.close()
             raise
-        super().__init__(self._pilot, robot.log)
+        super().__init__(mouse, robot.log)
         self.saver = SaveWhenQuiet(robot.hardware.clock, self._save, lambda: drive.wheels.powered)
 
     def __enter__(self) -> "Mouse":
@@ -40,7 +45,7 @@ class RobotWalk(Walk):
             self.saver.call_ended()
 
     def _turn_body(self) -> None:
-        self._pilot.face(self._pilot.facing)
+        self._pilot.face(self.mouse.facing)
         self._pilot.finish()
 
     def _halt(self) -> None:

@@ -1,27 +1,34 @@
 from mazebot.cells import *
 
+walls = set()  # each is the pair of cells that it stands between
 
-def number_cells(blocks):
-    goal = goals()[0]
-    steps = {goal: 0}
-    waiting = [goal]
-    while waiting:
-        cell = waiting.pop(0)
+
+def seems_open(cell, near):
+    return inside(near) and (cell, near) not in walls and (near, cell) not in walls
+
+
+def number_cells():
+    steps = dict.fromkeys(goals(), 0)
+    waiting = goals()
+    for cell in waiting:  # the list grows as the numbers spread
         for way in "NESW":
             near = beside(cell, way)
-            if inside(near) and near not in blocks and near not in steps:
+            if near not in steps and seems_open(cell, near):
                 steps[near] = steps[cell] + 1
                 waiting.append(near)
     show_numbers(steps)
     return steps
 
 
-blocks = []  # none that the robot knows of
-steps = number_cells(blocks)
+steps = number_cells()
 while not at_goal():
+    if here() not in steps:
+        print("Walls close every way to the goal.")
+        break
     for way in "NESW":
-        if steps.get(beside(here(), way)) == steps[here()] - 1:
+        near = beside(here(), way)
+        if seems_open(here(), near) and steps[near] < steps[here()]:
             face(way)
             break
-    # Look first. If there is a wall, remember that block and number the cells again.
+    # Look first. If there is a wall, remember it and number the cells again.
     forward()

@@ -2,9 +2,11 @@
 // Everything is drawn in millimetres, with y up.
 
 const MARGIN = CELL * (IS_MAT ? 0.07 : 0.12) + Math.max(COLUMNS, ROWS) * CELL * 0.022;
+const LEAST_MARGIN_PX = 17; // for the numbers of the rows and columns
 const WALL_WIDTH = IS_MAT ? CELL * 0.035 : Math.max(run.outline.wall_mm, CELL * 0.085);
-const trueWalls = run.truth && new Walls(run.truth.walls);
-const trueBlocks = new Set(run.truth?.blocks.map(String));
+const trueMaze = run.truth ?? run.maze;
+const trueWalls = trueMaze && new Walls(trueMaze.walls);
+const trueBlocks = new Set(trueMaze?.blocks.map(String));
 const centre = (index) => (index + 0.5) * CELL;
 
 /** One canvas of the stack. */
@@ -16,10 +18,10 @@ class Sheet {
   fit() {
     this.pen = sharpen(this.canvas);
     const { width, height } = this.canvas;
-    this.scale = Math.min(
-      width / (COLUMNS * CELL + 2 * MARGIN),
-      height / (ROWS * CELL + 2 * MARGIN),
-    );
+    const margins = 2 * LEAST_MARGIN_PX * devicePixelRatio;
+    const fitting = (pixels, mm) =>
+      Math.min(pixels / (mm + 2 * MARGIN), Math.max(pixels - margins, pixels / 2) / mm);
+    this.scale = Math.min(fitting(width, COLUMNS * CELL), fitting(height, ROWS * CELL));
     this.pixel = devicePixelRatio / this.scale; // in mm
     this.left = (width - COLUMNS * CELL * this.scale) / 2;
     this.bottom = (height + ROWS * CELL * this.scale) / 2;
@@ -132,24 +134,36 @@ function paintFloor(sheet, known, numbers, shown, time) {
 }
 
 function paintAxes(sheet) {
-  const size = Math.min(MARGIN * 0.55, 15 * sheet.pixel);
-  if (size < 6 * sheet.pixel) return;
-  const every = Math.ceil((2 * size) / CELL);
-  const edge = -(MARGIN + WALL_WIDTH) / 2;
-  for (let x = 0; x < COLUMNS; x += every) sheet.text(x, centre(x), edge, size, colour("soft"));
-  for (let y = 0; y < ROWS; y += every) sheet.text(y, edge, centre(y), size, colour("soft"));
+  const margin = Math.max(MARGIN, LEAST_MARGIN_PX * sheet.pixel);
+  const size = Math.min(margin * 0.55, 15 * sheet.pixel);
+  const every = Math.ceil((1.5 * size) / CELL);
+  const edge = -(margin + WALL_WIDTH) / 2;
+  const [[x0, y0], ink] = [run.origin, colour("soft")];
+  for (let x = x0; x < COLUMNS; x += every) sheet.text(x - x0, centre(x), edge, size, ink);
+  for (let y = y0; y < ROWS; y += every) sheet.text(y - y0, edge, centre(y), size, ink);
+}
+
+function traceBorder(pen) {
+  if (!run.outline.gaps) {
+    const rim = IS_MAT ? WALL_WIDTH / 2 : 0; // a mat's wall stands outside its cells
+    pen.rect(-rim, -rim, COLUMNS * CELL + 2 * rim, ROWS * CELL + 2 * rim);
+    return;
+  }
+  const gaps = new Set(run.outline.gaps.map(String));
+  for (const [x, y] of CELLS) {
+    const isOuter = [y === ROWS - 1, x === COLUMNS - 1, y === 0, x === 0];
+    for (const side of SIDES)
+      if (isOuter[side] && !gaps.has(String([x, y, side]))) traceWall(pen, x, y, side);
+  }
 }
 
 function paintWalls(sheet, known, numbers, shown) {
   sheet.clear();
   if (shown.has("colour")) paintCells(sheet, known.paint.colour);
-  const showTruth = run.truth && shown.has("unseen");
+  const showTruth = trueMaze && shown.has("unseen");
   if (IS_MAT) paintBlocks(sheet, known, showTruth, shown.has("sensed"));
   else paintThinWalls(sheet, known, showTruth, shown.has("sensed"));
-  const rim = IS_MAT ? WALL_WIDTH / 2 : 0; // a mat's wall stands outside its cells
-  sheet.stroke(colour("wall"), WALL_WIDTH, (pen) => {
-    pen.rect(-rim, -rim, COLUMNS * CELL + 2 * rim, ROWS * CELL + 2 * rim);
-  });
+  if (!run.outline.seeks) sheet.stroke(colour("wall"), WALL_WIDTH, traceBorder);
   if (shown.has("marks")) paintMarks(sheet, known);
   const layers = [...known.layers.values()].filter((layer) => shown.has(`layer ${layer.name}`));
   for (const layer of layers) if (layer.style !== "text") paintShapes(sheet, layer);
@@ -177,7 +191,7 @@ function paintThinWalls(sheet, known, showTruth, showSensed) {
 function paintBlocks(sheet, known, showTruth, showSensed) {
   for (const [x, y] of CELLS) {
     const isTrue = trueBlocks.has(`${x},${y}`);
-    const isFalse = run.truth && SIDES.some((side) => trueWalls.get(x, y, side) === OPEN);
+    const isFalse = trueMaze && SIDES.some((side) => trueWalls.get(x, y, side) === OPEN);
     const trace = (pen) => traceCell(pen, x, y, CELL * 0.012);
     const isSensed = showSensed && known.isSensedBlock(x, y);
     if (isFalse && (known.isBlock(x, y) || isSensed)) {

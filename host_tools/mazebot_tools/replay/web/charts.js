@@ -26,7 +26,7 @@ function scaleFor(values, exact) {
 }
 
 class Chart {
-  /** Each line is { rows: [[time, value or null], ...], ink, name }. */
+  /** Each line is { rows: [[time, value or null], ...], ink, name, runner }. */
   constructor(parent, title, lines, { unit = "", stepped = false, exact = false, most } = {}) {
     Object.assign(this, { title, lines, unit, stepped, span: [0, run.duration || 1] });
     const card = add(parent, "figure", "chart");
@@ -112,8 +112,10 @@ class Chart {
       this.paint();
     }
     this.veil.style.left = `min(${100 * clamp(this.shareOf(time), 0, 1)}%, 100% - 2px)`;
-    this.lines.forEach(({ rows, name }, i) => {
-      const value = rowAt(rows, time)?.[1] ?? null;
+    this.lines.forEach(({ rows, name, runner }, i) => {
+      // What a runner measured says nothing of the time after its log's end, as after a power cut.
+      const isStale = runner && !this.stepped && !isLogged(runner, time);
+      const value = isStale ? null : (rowAt(rows, time)?.[1] ?? null);
       const reading = value === null ? "–" : `${figure(value)} ${this.unit}`;
       this.readings[i].textContent = `${name ?? ""} ${reading}`.trim();
     });
@@ -122,11 +124,8 @@ class Chart {
 
 /** A line for the run and, in its own colour, one for its rival. */
 function compared(rowsOf, ink) {
-  if (!run.rival) return [{ rows: rowsOf(run), ink }];
-  return [
-    { rows: rowsOf(run), ink: "body" },
-    { rows: rowsOf(run.rival), ink: "rival" },
-  ];
+  const inks = run.rival ? ["body", "rival"] : [ink];
+  return RUNNERS.map((runner, i) => ({ rows: rowsOf(runner), ink: inks[i], runner }));
 }
 
 function columnOf(rows, index, read = (value) => value) {
@@ -149,11 +148,13 @@ function makeCharts() {
   const [main, more] = ["charts", "more-charts"].map(byId);
   const ranges = run.sensors.map(({ name, reach_mm }, i) => ({
     name,
+    runner: run,
     ink: LINE_INKS[i % LINE_INKS.length],
     rows: columnOf(run.samples, FIRST_RANGE + i, (range) => (range > reach_mm ? null : range)),
   }));
   const wheels = ["left", "right"].map((name, i) => ({
     name,
+    runner: run,
     ink: LINE_INKS[i],
     rows: columnOf(run.samples, 2 + i, (duty) => Math.round(100 * duty)),
   }));

@@ -11,6 +11,7 @@ const CELLS = Array.from({ length: COLUMNS * ROWS }, (_, i) => [
   Math.floor(i / COLUMNS),
 ]);
 
+const named = ([x, y]) => `(${x - run.origin[0]}, ${y - run.origin[1]})`;
 const inside = (x, y) => x >= 0 && y >= 0 && x < COLUMNS && y < ROWS;
 const isMarked = (x, y) =>
   [run.outline.start, ...run.outline.goals].some((c) => c[0] === x && c[1] === y);
@@ -100,9 +101,9 @@ class Knowledge {
     if (kind === "wall") {
       const before = this.map.get(x, y, side);
       this.map.set(x, y, side, value);
-      const where = `${SIDE_NAMES[side]} of (${x}, ${y})`;
+      const where = `${SIDE_NAMES[side]} of ${named([x, y])}`;
       if (value === WALL && !IS_MAT) this.news = `A wall ${where}`;
-      else if (value === WALL && this.isBlock(x, y)) this.news = `A block at (${x}, ${y})`;
+      else if (value === WALL && this.isBlock(x, y)) this.news = `A block at ${named([x, y])}`;
       else if (value !== WALL && before === WALL) this.news = `No longer sure of a wall ${where}`;
     } else if (kind === "sensed") this.sensed.set(x, y, side, value);
     else if (kind === "mark") this.marks.set(x, y, side, value);

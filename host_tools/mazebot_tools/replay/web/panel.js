@@ -2,11 +2,13 @@
 
 const CONTACT_NEWS_S = 1;
 const FIND_NEWS_S = 3;
+const SETBACK = "A fast run was lost, and the robot tried again.";
 const happened = (kind) => run.events.some((event) => event[1] === kind && event[2].length !== 0);
-const floods = happened("targets");
-const named = ([x, y]) => `(${x}, ${y})`;
+let floods;
+const switched = new Map(); // by the reader, which outlasts an update
 
 function describeRun() {
+  floods = happened("targets");
   const source = run.truth ? "simulated" : "from its log";
   const who = run.rival ? [`${run.name} against ${run.rival.name}`] : [run.solver, run.robot.name];
   byId("title").textContent = byId("title").title = run.title;
@@ -14,7 +16,12 @@ function describeRun() {
   byId("verdict").hidden = Boolean(run.rival); // each has its own, among the moments
   byId("verdict").textContent = run.verdict;
   byId("verdict").classList.toggle("good", run.outcome === "goal");
-  Object.assign(byId("reason"), { textContent: run.reason, hidden: !run.reason });
+  const reasons = RUNNERS.flatMap((runner) =>
+    [...runner.setbacks.map(([, why]) => `${SETBACK} ${why}`), runner.reason, causeOf(runner)]
+      .filter(Boolean)
+      .map((words) => whose(runner, words)),
+  );
+  Object.assign(byId("reason"), { textContent: reasons.join("\n"), hidden: !reasons.length });
   for (const remark of run.remarks) add(byId("remarks"), "p", "", remark);
   byId("board").style.setProperty(
     "--shape",
@@ -30,6 +37,10 @@ function describeRun() {
   }
 }
 
+function causeOf({ causes }) {
+  return causes.length && `The likely cause: ${causes.map(([, , text]) => text).join(" ")}`;
+}
+
 function whereItIs(time) {
   const next = Math.max(countUpTo(run.visits, time), 1);
   const cell = visitAt(time).slice(1, 3);
@@ -40,10 +51,14 @@ function whereItIs(time) {
 }
 
 function latestNews(time, known) {
-  const count = countUpTo(CONTACTS, time);
-  if (count && time - CONTACTS[count - 1][0] < CONTACT_NEWS_S)
-    return `Contact ${count} of ${CONTACTS.length}: it touches a wall or a post`;
-  if (time >= run.duration) return run.verdict;
+  const [touched = -Infinity, who, count] = rowAt(CONTACTS, time) ?? [];
+  if (time - touched < CONTACT_NEWS_S)
+    return whose(who, `Contact ${count} of ${contactsOf(who).length}: it touches a wall or a post`);
+  const ended = RUNNERS.filter((runner) => time >= (run.rival ? runner.log_end : run.duration));
+  if (ended.length) return ended.map((runner) => whose(runner, runner.verdict)).join(" · ");
+  if (!isLogged(run, time)) return "The log has ended";
+  const [shownAt, name] = run.causes[0] ?? [];
+  if (time >= shownAt && time - shownAt < FIND_NEWS_S) return `The likely cause shows here: ${name}`;
   return time - known.newsAt < FIND_NEWS_S ? known.news : "";
 }
 
@@ -60,7 +75,10 @@ function describeMoment(time, known, targets, shown) {
   byId("phase").textContent = stage.name || "–";
   const before = Math.max(countUpTo(run.visits, stage.start), 1);
   byId("moves").textContent = Math.max(countUpTo(run.visits, time) - before, 0);
-  if (run.truth) byId("contacts").textContent = countUpTo(CONTACTS, time);
+  if (run.truth) {
+    const counts = RUNNERS.map((runner) => countUpTo(contactsOf(runner), time));
+    byId("contacts").textContent = counts.join(" · ");
+  }
   byId("legend").textContent = [
     targets.length && `Numbers count the steps to ${nameOfTargets(targets)}.`,
     shown.has("marks") && "A doorway gets a dot each time that the robot goes through it.",
@@ -80,10 +98,11 @@ function addSwitches(shown, changed) {
     };
     button.style.setProperty("--key", `var(--${ink})`);
     button.onclick = () => {
-      set(!shown.has(key));
+      switched.set(key, !shown.has(key));
+      set(switched.get(key));
       changed();
     };
-    set(on);
+    set(switched.get(key) ?? on);
     return button;
   };
 
@@ -99,9 +118,8 @@ function addSwitches(shown, changed) {
     if (run.events.some(([, kind, what]) => kind === "paint" && what === key))
       addSwitch(key, name, "soft");
   if (happened("sensed")) addSwitch("sensed", "Sensed only", "sensed");
-  if (run.truth) addSwitch("unseen", "Not yet found", "unseen");
-  if (CONTACTS.length || run.rival?.truth?.contacts.length)
-    addSwitch("contacts", "Contacts", "bad").classList.add("touch");
+  if (trueMaze) addSwitch("unseen", "Not yet found", "unseen");
+  if (CONTACTS.length) addSwitch("contacts", "Contacts", "bad").classList.add("touch");
   if (run.stages.length > 1) addSwitch("zoom", "Only this phase", "soft", false).id = "zoom";
 
   const ours = [...byId("layers").children].map((button) => button.textContent);

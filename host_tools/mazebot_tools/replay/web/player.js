@@ -2,13 +2,13 @@
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const NUDGE_S = 0.1;
+const LAG_S = 0.6; // behind a live run, so that it plays smoothly
 const [floor, trails, walls, robot] = ["floor", "trails", "walls", "robot"].map(
   (id) => new Sheet(id),
 );
-const known = new Knowledge();
-const charts = makeCharts();
 const shown = new Set();
-const middles = run.visits.map((visit) => [visit[3]]);
+const sizes = new ResizeObserver(refit);
+let known, charts, steps;
 const player = { time: 0, playing: false, frame: 0, numbers: null };
 let painted; // what the canvases now show
 
@@ -85,13 +85,12 @@ function pauseAt(time) {
   seek(time);
 }
 
-/** A step ends with the robot as near as it came to the middle of a cell. */
 function stepOn() {
-  pauseAt(middles[Math.max(countUpTo(middles, player.time), 1)]?.[0] ?? run.duration);
+  pauseAt(steps[countUpTo(steps, player.time)]?.[0] ?? run.duration);
 }
 
 function stepBack() {
-  pauseAt(countUpTo(middles, player.time - 1e-6) > 1 ? nextOf(middles, player.time, true) : 0);
+  pauseAt(rowAt(steps, player.time - 1e-6)?.[0] ?? 0);
 }
 
 function goToNext(rows, backwards = false) {
@@ -139,8 +138,6 @@ function connectControls() {
   byId("speed").value =
     SPEEDS.find((speed) => speed >= 1 && run.duration / speed <= 120) ?? SPEEDS.at(-1);
   byId("speed").onchange = (event) => event.target.matches(":hover") && event.target.blur();
-  byId("scrub").max = run.duration;
-  byId("clock").style.minWidth = `${2 * run.duration.toFixed(1).length + 2}ch`; // or it would jump
   byId("scrub").oninput = (event) => pauseAt(event.target.valueAsNumber);
   byId("play").onclick = () => setPlaying(!player.playing);
   byId("back").onclick = stepBack;
@@ -152,6 +149,9 @@ function connectControls() {
     "click",
     (event) => event.detail && event.target.closest("button, summary")?.blur(),
   );
+}
+
+function connectCharts() {
   for (const chart of charts) {
     const { plot } = chart;
     plot.onpointerdown = plot.onpointermove = (event) => {
@@ -169,17 +169,45 @@ function followLink() {
   return Number.isFinite(linked);
 }
 
-function start() {
+/** All that depends on the run's data. */
+function build() {
+  for (const id of ["remarks", "counts", "bands", "moments", "layers", "charts", "more-charts"])
+    byId(id).replaceChildren();
+  readPoses();
+  known = new Knowledge();
+  charts = makeCharts();
+  steps = stepEnds();
   describeRun();
   layOutTimeline();
   listMoments(goToNext);
   addSwitches(shown, repaint);
+  connectCharts();
+  byId("scrub").max = run.duration;
+  byId("clock").style.minWidth = `${2 * run.duration.toFixed(1).length + 2}ch`; // or it would jump
+  sizes.disconnect();
+  for (const element of [byId("board"), byId("bands"), ...charts.map(({ plot }) => plot)])
+    sizes.observe(element);
+}
+
+/** The same run, grown longer. It plays on, unless the reader has paused it. */
+function update(latest) {
+  if (JSON.stringify(latest.outline) !== JSON.stringify(run.outline)) return location.reload();
+  if (latest.duration === run.duration && latest.verdict === run.verdict && !latest.causes.length)
+    return;
+  const follows = player.playing || player.time >= run.duration;
+  Object.assign(run, latest);
+  build();
+  player.time = Math.min(follows ? Math.max(player.time, run.duration - LAG_S) : player.time, run.duration);
+  refit();
+  if (follows && player.time < run.duration) setPlaying(true);
+}
+
+function start() {
+  build();
   connectControls();
   const dark = matchMedia("(prefers-color-scheme: dark)");
   dark.onchange = () => setDark(dark.matches);
   setDark(dark.matches);
-  const sizes = new ResizeObserver(refit);
-  for (const element of [byId("board"), byId("bands"), ...charts.map(({ plot }) => plot)]) sizes.observe(element);
 
   window.onhashchange = followLink;
   if (!followLink()) setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);

@@ -4,7 +4,7 @@ const RADIUS = (run.robot.width_mm ?? run.robot.diameter_mm) / 2; // sets the si
 const FIRST_RANGE = 4; // a sample is [time, speed, left duty, right duty, ...ranges]
 const FRESH_S = 0.2;
 const FLASH_S = 0.7;
-const bodyPoses = posesOf(run);
+let bodyPoses, bodyTrail, believedTrail; // a live run's grow
 const rivalPoses = run.rival && posesOf(run.rival);
 
 /** Only the poses that lie a little apart: a long trail must still be quick to draw. */
@@ -18,9 +18,12 @@ function spaced(poses) {
   });
 }
 
-const bodyTrail = spaced(bodyPoses);
 const rivalTrail = run.rival && spaced(rivalPoses);
-const believedTrail = spaced(run.believed);
+
+function readPoses() {
+  bodyPoses = posesOf(run);
+  [bodyTrail, believedTrail] = [bodyPoses, run.believed].map(spaced);
+}
 
 /** Adds the trails between two times to what is there. Their very ends lie under the robot. */
 function extendTrails(sheet, from, to, shown) {
@@ -53,7 +56,7 @@ function paintRobot(sheet, time, known, shown) {
   const pose = poseAt(bodyPoses, time);
   if (time < run.duration) paintFlashes(sheet, time, known.played);
   const count = countUpTo(run.samples, time);
-  if (count && shown.has("beams")) {
+  if (count && isLogged(run, time) && shown.has("beams")) {
     // In a thinned log a reading is soon stale, so its beam stays where it was taken.
     const [sample, next = sample] = run.samples.slice(count - 1, count + 1);
     const source = next[0] - sample[0] > FRESH_S ? poseAt(bodyPoses, sample[0]) : pose;
@@ -62,11 +65,11 @@ function paintRobot(sheet, time, known, shown) {
   if (shown.has("rival"))
     at(sheet, poseAt(rivalPoses, time), () => paintBody(sheet, run.rival.robot, "rival"));
   at(sheet, pose, () => paintBody(sheet, run.robot, "body"));
-  if (run.truth && shown.has("belief"))
+  if (run.truth && isLogged(run, time) && shown.has("belief"))
     at(sheet, poseAt(run.believed, time), () => paintGhost(sheet));
   if (!shown.has("contacts")) return;
-  for (const runner of shown.has("rival") ? [run, run.rival] : [run]) {
-    (runner.truth?.contacts ?? []).forEach(([when, x, y], i) => {
+  for (const runner of shown.has("rival") ? RUNNERS : [run]) {
+    contactsOf(runner).forEach(([when, x, y], i) => {
       if (when <= time) paintContact(sheet, x, y, runner === run ? i + 1 : "");
     });
   }

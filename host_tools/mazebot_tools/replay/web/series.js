@@ -34,6 +34,16 @@ function visitAt(time) {
   return rowAt(run.visits, time) ?? run.visits[0];
 }
 
+/** A reading holds for a moment after the log's end, while the robot comes to rest. */
+const LAST_READING_S = 0.25;
+const isLogged = (runner, time) => time <= runner.log_end + LAST_READING_S;
+
+const RUNNERS = run.rival ? [run, run.rival] : [run];
+const contactsOf = (runner) => runner.truth?.contacts ?? [];
+/** Says whose these words are, if there are two runs. */
+const whose = (runner, words) => (run.rival ? `${runner.name}: ${words}` : words);
+const inOrder = (rows) => rows.sort((a, b) => a[0] - b[0]);
+
 const posesOf = (runner) => runner.truth?.poses ?? runner.believed;
 const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);

@@ -1,6 +1,19 @@
 // The run from end to end: its stages, and the moments that there are buttons to go to.
 
-const CONTACTS = run.truth?.contacts ?? [];
+/** Of both runs, as [time, whose, which of its own]. */
+const CONTACTS = inOrder(
+  RUNNERS.flatMap((runner) => contactsOf(runner).map(([time], i) => [time, runner, i + 1])),
+);
+
+/** Where a step ends: with the robot as near as it came to the middle of a cell. */
+function stepEnds() {
+  const middles = (runner) => runner.visits.slice(1).map((visit) => [visit[3]]);
+  const own = middles(run);
+  if (!run.rival) return own;
+  const last = own.at(-1)?.[0] ?? 0;
+  const ends = RUNNERS.map((runner) => [runner.log_end]).filter(([time]) => time < run.duration);
+  return inOrder([...own, ...middles(run.rival).filter(([time]) => time > last), ...ends]);
+}
 
 /** When the stage that is under way begins and ends, and its name. */
 function stageAt(time) {
@@ -18,7 +31,8 @@ function layOutTimeline() {
     band.style.right = percent(run.duration - (run.stages[i + 1]?.[0] ?? run.duration));
   });
   for (const [time] of run.arrivals) add(byId("bands"), "div", "arrival").style.left = percent(time);
-  for (const [time] of CONTACTS) add(byId("bands"), "div", "contact").style.left = percent(time);
+  for (const [time] of [...CONTACTS, ...run.causes.slice(0, 1)])
+    add(byId("bands"), "div", "contact").style.left = percent(time);
 }
 
 /** Half a word is worse than none: the panel names the stage too. */
@@ -35,7 +49,7 @@ function nextOf(rows, time, backwards = false) {
 
 /** `goTo` is given rows, and takes the play head to the next of them. */
 function listMoments(goTo) {
-  for (const runner of [run, run.rival].filter(Boolean)) {
+  for (const runner of RUNNERS) {
     const row = add(byId("moments"), "div");
     const addButton = (kind, words, rows) => {
       add(row, "button", kind, words).onclick = () => {
@@ -49,13 +63,17 @@ function listMoments(goTo) {
     const raced = runner.races[0]?.[0] ?? Infinity;
     const [first] = runner.arrivals.filter(([time]) => time < raced);
     if (first) addButton("goal", `Goal at ${first[0].toFixed(1)} s`, [first]);
+    for (const setback of runner.setbacks)
+      addButton("touch", `Fast run lost at ${setback[0].toFixed(1)} s`, [setback]);
+    for (const cause of runner.causes.slice(0, 1))
+      addButton("touch", `${cause[1]} at ${cause[0].toFixed(1)} s`, [cause]);
     const quickest = Math.min(...runner.races.map(([, seconds]) => seconds));
     for (const race of runner.races) {
       const gate = race[1] === quickest && runner.gate_time_s;
       const gated = gate ? `, gate to gate ${gate.toFixed(2)} s` : "";
       addButton("race", `Fast run ${race[1].toFixed(2)} s${gated}`, [race]);
     }
-    const contacts = runner.truth?.contacts ?? [];
+    const contacts = contactsOf(runner);
     if (contacts.length)
       addButton("touch", contacts.length > 1 ? `${contacts.length} contacts` : "1 contact", contacts);
   }

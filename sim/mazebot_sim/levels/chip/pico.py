@@ -14,7 +14,7 @@ from queue import SimpleQueue
 from typing import Any, Self
 
 from mazebot_sim.levels.chip.serial_port import SerialPort
-from mazebot_sim.levels.chip.setup import prepare
+from mazebot_sim.levels.chip.setup import fetch_boot_rom, fetch_emulator, prepare
 from mazebot_sim.levels.chip.wiring import Wiring
 from mazebot_sim.world import World
 
@@ -43,14 +43,14 @@ class Pico:
         self._paced_at = (time.monotonic(), world.now_s)
 
     def __enter__(self) -> Self:
-        parts = prepare()
+        emulator, boot_rom = fetch_emulator(), fetch_boot_rom()
         with ExitStack() as stack:
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             self._flash_file = Path(folder) / "flash.bin"
-            self._flash_file.write_bytes(self._flash or parts.flash)
+            self._flash_file.write_bytes(self._flash or prepare().flash)
             self._serial = stack.enter_context(SerialPort())
             self.port = self._serial.url
-            command = ["node", EMULATOR, parts.emulator, parts.boot_rom, self._flash_file]
+            command = ["node", EMULATOR, emulator, boot_rom, self._flash_file]
             self._node = stack.enter_context(
                 subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             )

@@ -15,7 +15,7 @@ from mazebot_sim.levels.flash import Flash
 from mazebot_sim.levels.pins import gpio, pwm, rp2
 from mazebot_sim.levels.pins.assembler import asm_pio
 from mazebot_sim.levels.pins.core import Core, Pad
-from mazebot_sim.levels.pins.i2c import I2C
+from mazebot_sim.levels.pins.i2c import I2C, SoftI2C
 from mazebot_sim.levels.pins.timing import Time, Timer
 from mazebot_sim.world.processor import Processor
 
@@ -84,21 +84,6 @@ class Board:
             core.update(pin)
 
 
-@contextmanager
-def real_hardware(
-    processor: Processor,
-    files: hal.Files | None = None,
-    profile: dict | None = None,
-    version: tuple[int, ...] = LATEST,
-) -> Iterator[hal.Hardware]:
-    """The real drivers in the processor's world. Pass `profile` to give them another profile."""
-    hardware = Board(processor, processor.world.profile, version).hardware(profile, files)
-    try:
-        yield hardware
-    finally:
-        hardware.close()
-
-
 def _with_our_drivers(wiring: dict) -> dict:
     """A user's own drivers are for parts that are not simulated, so ours stand in for them."""
     ours = {"driver_class": None}
@@ -116,9 +101,10 @@ def _modules(core: Core) -> dict[str, ModuleType]:
         "ADC": bind(gpio.ADC if core.rp2 else gpio.Esp32Adc),
         "PWM": bind(pwm.Rp2Pwm) if core.rp2 else bind(pwm.Esp32Pwm),
         "I2C": bind(I2C),
+        "SoftI2C": bind(SoftI2C),
         "Timer": bind(Timer),
     }
-    if not core.rp2 and core.version >= FIRST_WITH_ENCODER:
+    if not core.rp2 and core.model.counts_in_hardware and core.version >= FIRST_WITH_ENCODER:
         machine["Encoder"] = bind(gpio.Encoder)
     contents = {
         "machine": machine,

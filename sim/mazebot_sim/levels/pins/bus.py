@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from mazebot_sim.levels.pins.chips.chip import Chip
+from mazebot_sim.stand_ins.base import I2cPart
 from mazebot_sim.world import World
 
 GLITCH_CHANCE = 1 / 50
 
 
 class Bus:
-    def __init__(self, world: World, chips: Sequence[Chip]) -> None:
+    def __init__(self, world: World, chips: Sequence[Chip | I2cPart]) -> None:
         self.chips = list(chips)
         self._faults = world.faults
         self._random = world.random_for("bus")

@@ -17,11 +17,13 @@ from mazebot_sim.levels.pins.chips.vl53l0x import VL53L0X
 from mazebot_sim.levels.pins.chips.vl53l1x import VL53L1X, VL53L4CD
 from mazebot_sim.levels.pins.pin_parts import PinPartWiring
 from mazebot_sim.profiles.parts import GYRO_ADDRESSES, has_slotted_discs
+from mazebot_sim.stand_ins.base import I2cPart, PinPart
 from mazebot_sim.world import World
 
 RANGERS = {"vl53l0x": VL53L0X, "vl53l1x": VL53L1X, "vl53l4cd": VL53L4CD}
 GYROS = {"mpu6050": MPU6050, "lsm6dso": LSM6DSO}
 QUADRATURE = ((0, 0), (1, 0), (1, 1), (0, 1))  # A and B, as the count rises
+PIN_VOLTS = 3.3
 
 PinId = int | str
 
@@ -69,12 +71,20 @@ class Circuit:
             self.gyro = GYROS[gyro["chip"]](world, address, gyro["reversed"])
         chips: list[Chip] = [] if "tof-missing" in world.faults else [*self.rangers]
         self.bus = Bus(world, chips + ([self.gyro] if self.gyro else []))
+        self.stand_ins: dict[PinId, PinPart] = {
+            part.pin: part for part in world.stand_ins if isinstance(part, PinPart)
+        }
+        self.buses = self._wire_buses()  # by their SDA and SCL pins
+        self._hz: dict[PinId, int | None] = {}
         self._levels: dict[PinId, float | None] = {}
         self._listeners = self._connect()
         self._break_sensors()
 
-    def set_pin(self, pin: PinId, level: float | None) -> None:
+    def set_pin(self, pin: PinId, level: float | None, hz: int | None = None) -> None:
         """The fraction of the time for which a pin is high, or None if nothing drives it."""
+        if pin in self.stand_ins and (level, hz) != (self._levels.get(pin), self._hz.get(pin)):
+            self._hz[pin] = hz
+            self.stand_ins[pin].driven(level, hz)
         if self._levels.get(pin) != level:
             self._levels[pin] = level
             for listener in self._listeners.get(pin, ()):
@@ -82,6 +92,8 @@ class Circuit:
 
     def level(self, pin: PinId) -> int | None:
         """The level that the circuit puts on a pin, or None if it leaves it floating."""
+        if pin in self.stand_ins:
+            return self.stand_ins[pin].level()
         i2c, button = self.wiring["i2c"], self.wiring["button"]
         if i2c and pin == i2c["sda_pin"]:
             return 0 if self.bus.stuck else 1
@@ -97,12 +109,29 @@ class Circuit:
         return None
 
     def volts(self, pin: PinId) -> float:
+        if pin in self.stand_ins:
+            return self.stand_ins[pin].volts()
         battery = self.wiring["battery"]
         if battery and pin == battery["pin"]:
             return self.world.battery_volts() / battery["divider"]
+        floor, sensor = self.wiring.get("floor"), self.world.pin_parts.floor
+        if floor and sensor and pin == floor["pin"]:
+            light = sensor.reflectance()
+            return PIN_VOLTS * (1 - light if floor["active_low"] else light)
         if phototransistor := self.pin_parts.analogue.get(pin):
             return phototransistor.volts()
         return 0.0
+
+    def _wire_buses(self) -> dict[tuple[PinId | None, PinId | None], Bus]:
+        i2c = self.wiring["i2c"]
+        buses: dict[tuple[PinId | None, PinId | None], Bus] = {}
+        if i2c:
+            buses[i2c["sda_pin"], i2c["scl_pin"]] = buses[None, None] = self.bus
+        for part in self.world.stand_ins:
+            if isinstance(part, I2cPart):
+                pins = part.sda_pin, part.scl_pin
+                buses.setdefault(pins, Bus(self.world, [])).chips.append(part)
+        return buses
 
     def _connect(self) -> dict[PinId, list[Callable[[float | None], None]]]:
         wiring = self.wiring

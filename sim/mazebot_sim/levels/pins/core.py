@@ -13,6 +13,7 @@ from mazebot_sim.world.parts.waveform import Waveform
 from mazebot_sim.world.processor import Processor, Timer
 
 SCHEDULER_QUEUE = 8
+SWITCH_WATCH_S = 0.002
 
 Function = Literal["in", "out", "open drain", "pwm", "i2c"]
 Result = TypeVar("Result")
@@ -77,8 +78,14 @@ class Core:
         level: float | None = pad.output
         if pad.function in ("in", "i2c") or (pad.function == "open drain" and pad.output):
             level = 1 if pad.pull else None  # a pull-up beats a bridge's weaker pull-down
+        hz = None
+        if pin in self.circuit.stand_ins:
+            if pad.function == "pwm" and 0 < pad.output < 1:
+                hz = next(each.hz for each in self.channels.values() if pin in each.pins)
+            elif pad.function == "in":
+                level = None  # a pull-up is too weak to drive a load
         if self.processor.powered:
-            self.circuit.set_pin(pin, level)
+            self.circuit.set_pin(pin, level, hz)
 
     def block(self, seconds: float) -> None:
         """Time passes inside one call, and interrupt handlers have to wait."""
@@ -120,11 +127,33 @@ class Core:
             traceback.print_exception(error, file=sys.stderr)
 
     def set_handler(self, pin: PinId, handler: Callable[[int], None] | None) -> None:
+        if pin in self.circuit.stand_ins or pin == self.circuit.button_pin:
+            self._watch(pin, handler)
+            return
         self.handle_edges(late=False)
         if handler:
             self.handlers[pin] = handler
         else:
             self.handlers.pop(pin, None)
+
+    def _watch(self, pin: PinId, handler: Callable[[int], None] | None) -> None:
+        """A switch changes slowly, so its edges are found by looking often."""
+
+        def level_now() -> int:
+            outside = self.circuit.level(pin)
+            return self.pads[pin].pull or 0 if outside is None else outside
+
+        def look() -> None:
+            nonlocal level
+            before, level = level, level_now()
+            if handler and level != before:
+                handler(level)
+
+        if timer := self.timers.pop(("edges", pin), None):
+            timer.cancel()
+        if handler:
+            level = level_now()
+            self.timers["edges", pin] = self.processor.every(SWITCH_WATCH_S, look)
 
     def handle_edges(self, late: bool) -> None:
         """Late handlers see only where the pins have got to, and a full queue drops the rest."""

@@ -59,7 +59,7 @@ class Pin(Peripheral):
             return int(pad.output)
         if self.id in core.levels_in_handler:
             return core.levels_in_handler[self.id]
-        if self.id == core.circuit.button_pin:
+        if self.id == core.circuit.button_pin or self.id in core.circuit.stand_ins:
             core.block(10e-6)  # so that a loop which only waits for the button sees time pass
         outside = core.circuit.level(self.id)
         if outside is not None:
@@ -73,6 +73,8 @@ class Pin(Peripheral):
 
     def off(self) -> None:
         self.value(0)
+
+    high, low = on, off
 
     def toggle(self) -> None:
         self.value(not self.value())
@@ -96,7 +98,9 @@ class Pin(Peripheral):
 class ADC(Peripheral):
     """An RP2040's: twelve bits of 3.3 V."""
 
-    def __init__(self, pin: Pin) -> None:
+    def __init__(self, pin: Pin | int) -> None:
+        if isinstance(pin, int):
+            pin = self.core.bind(Pin)(pin)
         if pin.id not in self.core.model.adc_pins:
             raise ValueError("Pin doesn't have ADC capabilities")
         self._pin = pin.id
@@ -116,7 +120,7 @@ class Esp32Adc(ADC):
 
     ATTN_0DB, ATTN_11DB = 0, 3
 
-    def __init__(self, pin: Pin, *, atten: int = ATTN_0DB) -> None:
+    def __init__(self, pin: Pin | int, *, atten: int = ATTN_0DB) -> None:
         super().__init__(pin)
         self._top_volts = 3.1 if atten == self.ATTN_11DB else 1.0
 

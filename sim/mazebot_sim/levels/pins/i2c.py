@@ -1,5 +1,7 @@
 """`machine.I2C`: transfers take time, block, and fail with each port's own errors."""
 
+from math import inf
+
 from mazebot_sim.levels.pins.core import Peripheral
 from mazebot_sim.levels.pins.gpio import Pin
 
@@ -26,15 +28,23 @@ class I2C(Peripheral):
             )
             if unfit:
                 raise ValueError(f"bad {name} pin")
+        self._connect(sda, scl, freq, timeout)
+        self._newer_driver = not core.rp2 and core.version >= FIRST_WITH_NEWER_DRIVER
+        if self._newer_driver:
+            self._timeout_s = (timeout - timeout % TICK_US) / 1e6
+
+    def _connect(self, sda: Pin, scl: Pin, freq: int, timeout: int) -> None:
+        core = self.core
         self._pads = core.pads[sda.id], core.pads[scl.id]
         for pin in (sda, scl):
             core.pads[pin.id].function, core.pads[pin.id].pull = "i2c", 1
             core.update(pin.id)
-        wiring = core.circuit.wiring["i2c"]
-        self._wired = (sda.id, scl.id) == (wiring["sda_pin"], wiring["scl_pin"]) and freq <= 400_000
+        bus = core.circuit.buses.get((sda.id, scl.id))
+        self._bus = bus or core.circuit.bus
+        self._wired = bus is not None and (freq <= 400_000 or bus is not core.circuit.bus)
         self._byte_s = 9 / freq
-        self._newer_driver = not core.rp2 and core.version >= FIRST_WITH_NEWER_DRIVER
-        self._timeout_s = (timeout - timeout % TICK_US if self._newer_driver else timeout) / 1e6
+        self._newer_driver = False
+        self._timeout_s = timeout / 1e6
         self._restarting = False  # the last transfer ended with no stop, so the next is part of it
 
     def scan(self) -> list[int]:
@@ -48,14 +58,16 @@ class I2C(Peripheral):
         return found
 
     def writeto(self, address: int, data: bytes, stop: bool = True) -> int:
-        bus = self.core.circuit.bus
-        if not (self._begin(len(data)) and bus.write(address, bytes(data))):
+        if not (self._begin(len(data)) and self._bus.write(address, bytes(data))):
             raise self._failure(empty=not data)
         self._restarting = not stop
         return len(data)
 
+    def writevto(self, address: int, vector: list[bytes], stop: bool = True) -> int:
+        return self.writeto(address, b"".join(vector), stop)
+
     def readfrom(self, address: int, count: int, stop: bool = True) -> bytes:
-        data = self.core.circuit.bus.read(address, count) if self._begin(count) else None
+        data = self._bus.read(address, count) if self._begin(count) else None
         if data is None:
             raise self._failure()
         return data
@@ -84,7 +96,7 @@ class I2C(Peripheral):
         if self._newer_driver:
             if not restarting:
                 self._probe()
-        elif not core.rp2 and self._wired and core.circuit.bus.stuck:
+        elif not core.rp2 and self._wired and self._bus.stuck:
             raise self._time_out((1 + count) * ESP32_STUCK_S_PER_BYTE)
         core.block(seconds)
         return self._wired and self._pads[0].function == self._pads[1].function == "i2c"
@@ -93,19 +105,33 @@ class I2C(Peripheral):
         core = self.core
         # The first tick of a wait is whatever is left of the present one.
         patience_s = self._timeout_s - core.world.now_s % (TICK_US / 1e6)
-        if patience_s < PROBE_S or (self._wired and core.circuit.bus.stuck):
+        if patience_s < PROBE_S or (self._wired and self._bus.stuck):
             core.block(max(0.0, patience_s))
             raise OSError(ENODEV, "ENODEV")
         core.block(PROBE_S)
 
     def _failure(self, empty: bool = False) -> OSError:
-        if self._wired and self.core.circuit.bus.stuck:
+        if self._wired and self._bus.stuck:
             return self._time_out(self._timeout_s)
         return OSError(EIO, "EIO") if self.core.rp2 and not empty else OSError(ENODEV, "ENODEV")
 
     def _time_out(self, seconds: float) -> OSError:
         self.core.block(seconds)
         return OSError(RP2_ETIMEDOUT if self.core.rp2 else ESP32_ETIMEDOUT, "ETIMEDOUT")
+
+
+class SoftI2C(I2C):
+    """On any two pins."""
+
+    def __init__(self, scl: Pin, sda: Pin, *, freq: int = 400_000, timeout: int = 50_000) -> None:
+        self._connect(sda, scl, freq, timeout)
+        self._timeout_s = inf  # here it limits only a stretched clock, and no chip stretches it
+
+    def _time_out(self, seconds: float) -> OSError:
+        return OSError(ENODEV, "ENODEV")
+
+    def _failure(self, empty: bool = False) -> OSError:
+        return OSError(ENODEV, "ENODEV")
 
 
 def _index(register: int, bits: int) -> bytes:

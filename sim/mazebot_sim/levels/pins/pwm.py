@@ -4,6 +4,7 @@ from mazebot_sim.levels.pins.core import Channel, Core, Peripheral
 from mazebot_sim.levels.pins.gpio import Pin
 
 FULL = 65535
+ESP32_CHANNELS = {"ESP32": 16, "ESP32S3": 8, "ESP32C3": 6}
 ESP32_PERIODS_TO_LATCH = 2
 
 
@@ -14,6 +15,8 @@ class Pwm(Peripheral):
         self._channel.hz = hz
         if self._channel.duty is not None:  # rp2 starts once it has both
             self._set_duty(round(self._channel.duty * FULL))
+        for pin in self._channel.pins:
+            self.core.update(pin)  # a buzzer hears the change
 
     def duty_u16(self, duty: int) -> None:
         if not isinstance(duty, int):
@@ -70,7 +73,7 @@ class Esp32Pwm(Pwm):
         if self._pin in core.model.input_only:
             raise ValueError("invalid pin")
         if self._pin not in core.channels:  # one that exists is reused, and not connected again
-            if len(core.channels) == (16 if core.model.mcu == "ESP32" else 8):
+            if len(core.channels) == ESP32_CHANNELS[core.model.mcu]:
                 raise ValueError("out of PWM channels")
             core.channels[self._pin] = Channel({self._pin}, running=True)
             core.pads[self._pin].function = "pwm"

@@ -8,7 +8,7 @@ from operator import index
 from typing import Any
 
 from mazebot_sim.errors import InputError
-from mazebot_sim.levels.image import SIGNED_KERNELS, architecture_of
+from mazebot_sim.levels.image import architecture_of, signed_kernels
 from mazebot_sim.levels.pins import Board
 from mazebot_sim.levels.virtual.bridge import Bridge, describe, members_of
 from mazebot_sim.levels.virtual.console import CTRL_C, Console
@@ -20,11 +20,12 @@ from mazebot_sim.world.processor import Processor
 
 HEAP_KB = 240  # what a Pico has free
 # By the interpreter's bits: the kB that our own code takes, and its bytes for each of a board's.
-HEAP_COSTS = {32: (38, 1.0), 64: (54, 1.48)}
+HEAP_COSTS = {32: (44, 1.025), 64: (61, 1.48)}
 POLOLU = "3pi-2040"  # its build of MicroPython has a name and a filesystem of its own
-FLASH_KB = 1408  # a Pico's filesystem
+FLASH_KB = PROCESSORS["pico"].flash_kb
 RESET_S = 0.05  # from a reset to the first line of boot.py
 SLICE_S = 0.02  # the longest that the board goes without looking at the console
+SLOWING = 5  # while an answer from the PC is overdue
 LINGER_S = 3.0  # a robot that has stood still for this long is waiting for somebody
 
 
@@ -72,6 +73,7 @@ class VirtualBoard:
         self.running = False
         self._began_s = self._watched_s = self.world.now_s
         self._watched_wall_s = time.monotonic()
+        self._typed_s = self._asked_s = -1.0
 
     @property
     def architecture(self) -> str | None:
@@ -92,7 +94,7 @@ class VirtualBoard:
         )
         described = {name: describe(modules[name]) for name in modules}
         port, release = self.chip.port, ".".join(map(str, facts_about(self.program).version))
-        kernels = SIGNED_KERNELS if self.architecture == "x64" else ()
+        kernels = signed_kernels() if self.architecture == "x64" else ()
         facts = {
             "platform": port,
             "banner": self.banner,
@@ -236,7 +238,13 @@ class VirtualBoard:
         return key
 
     def _keys_waiting(self) -> int:
-        self._console.wait(0.0)
+        """Time runs ahead here, so a program that awaits an answer gives the PC time for it."""
+        now_s, asked_s = self.world.now_s, self._asked_s
+        self._asked_s = now_s
+        if self._console.received or now_s - asked_s > 1:
+            self._typed_s = now_s
+        overdue = 0.25 < now_s - self._typed_s < 1
+        self._console.wait(SLOWING * (now_s - asked_s) if overdue else 0.0)
         return len(self._console.received)
 
     def _attend(self) -> None:

@@ -7,7 +7,7 @@ import sys
 from functools import cache
 from typing import NamedTuple
 
-from mazebot_sim.errors import InputError
+from mazebot_sim.errors import NotInstalled
 
 OLDEST = (1, 25)
 HOW_TO_INSTALL = (
@@ -26,16 +26,16 @@ class Facts(NamedTuple):
 def find_micropython() -> str:
     """The program that MICROPYTHON names, or else `micropython` on PATH."""
     if sys.platform == "win32":
-        raise InputError("The virtual robot needs Linux or macOS. On Windows, run it inside WSL.")
+        raise NotInstalled("The virtual robot needs Linux or macOS. On Windows, run it inside WSL.")
     named = os.environ.get("MICROPYTHON")
     program = shutil.which(named or "micropython")
     if program is None:
         what = (
             f"MICROPYTHON is {named}, which is not a program" if named else "no micropython found"
         )
-        raise InputError(f"{what}. {HOW_TO_INSTALL}")
+        raise NotInstalled(f"{what}. {HOW_TO_INSTALL}")
     if facts_about(program).version < OLDEST:
-        raise InputError(f"{program} is too old, or is not MicroPython. {HOW_TO_INSTALL}")
+        raise NotInstalled(f"{program} is too old, or is not MicroPython. {HOW_TO_INSTALL}")
     return program
 
 

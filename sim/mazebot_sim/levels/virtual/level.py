@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from mazebot.maze.map import Map
+from mazebot.maze.outline import Outline
 from mazebot.robot import LEAST_TIME_LIMIT_S, TIME_LIMIT_S_PER_CELL
 from mazebot_sim.errors import InputError
 from mazebot_sim.levels.image import neighbours_of, read_program
@@ -43,7 +44,7 @@ def solve_on_micropython(
             job["known"] = world.maze.map.to_bytes().hex()
     else:
         path, function = split_solver_name(solver)
-        job |= {"file": PROGRAM, "function": function}
+        job |= {"file": PROGRAM, "shown_as": str(path), "function": function}
         files = {PROGRAM: read_program(path).encode()} | neighbours_of(path)
 
     def solve(board: SoloBoard) -> str:
@@ -64,7 +65,7 @@ def script_on_micropython(
 
     def play(board: SoloBoard) -> str:
         board.run(REFUSE_INPUT)
-        traceback = board.run(read_program(path), PROGRAM, RUNS_IN_A_SCRIPT * run_s)
+        traceback = board.run(read_program(path), str(path), RUNS_IN_A_SCRIPT * run_s)
         board.run(f"__import__('time').sleep({AFTERWARDS_S})")
         return traceback
 
@@ -88,21 +89,21 @@ def _account(
         world.advance(2.0)  # it rolls on
         return ended(world, POWER_CUT)
 
-    results = [_result(world, told[name]) for name in ("solve", "fast_run") if name in told]
+    results = [_result(told[name]) for name in ("solve", "fast_run") if name in told]
     if traceback or not results:
         account = ended(world, _trouble(traceback, path) if traceback else None, must_stay)
     else:
         account = Account.of(*results)
         if account.outcome == "stopped" and (place := _place(results[-1].traceback, path)):
-            account.reason = f"{str(account.reason).rstrip('.')}{place}."
+            account.reason = f"{str(account.reason).removesuffix(place).rstrip('.')}{place}."
     account.log, account.log_began_s = log, began_s
     return account
 
 
-def _result(world: World, told: dict[str, Any]) -> Any:
+def _result(told: dict[str, Any]) -> Any:
     """As much of a `Result` as an account needs."""
     cells = {key: told[key] and [tuple(cell) for cell in told[key]] for key in ("path", "route")}
-    known = Map.from_bytes(world.maze.outline, bytes.fromhex(told["map"]))
+    known = Map.from_bytes(Outline.from_dict(told["outline"]), told["map"])
     return SimpleNamespace(**told | cells | {"map": known})
 
 
@@ -120,5 +121,5 @@ def _error_in(traceback: str, path: Path | None) -> str:
 
 
 def _place(traceback: str, path: Path | None) -> str:
-    lines = re.findall(rf'File "{PROGRAM}", line (\d+)', traceback)
+    lines = re.findall(rf'File "{re.escape(str(path))}", line (\d+)', traceback)
     return f" ({path}, line {lines[-1]})" if lines else ""

@@ -39,11 +39,10 @@ class SoloBoard:
         board, world = self._board, self.world
         helper = compile_module(GUEST / "solo.py", "_solo.py", None)
         files = library_files(board.architecture) | {"/lib/_solo.mpy": helper}
-        preinstall(board, files | settings_files(world.profile, world.maze.outline) | self._files)
+        preinstall(board, files | settings_files(world.profile, world.maze.told) | self._files)
         board.reset(hard=True)
         self.ask("__import__('mazebot.full_math')")  # as boot.py would
-        job = self._job | {"ticks_per_collection": board.processor.ticks_per_collection}
-        self.ask(f"{ON_BOARD}.begin({job!r})")
+        self.ask(f"{ON_BOARD}.begin({self._job!r})")
 
     def run(self, source: str, name: str = "<stdin>", longest_s: float = inf) -> str:
         """Returns any traceback. A program that outlasts a limit gets Ctrl-C."""
@@ -91,7 +90,14 @@ class SoloBoard:
         first = next(index for index, line in enumerate(lines) if line.startswith("{"))
         told = json.loads(lines[first])
         age_ms = 0 if told["began_ms"] is None else (now_ms - told["began_ms"]) % TICKS_PERIOD
-        return told, bytes.fromhex("".join(lines[first + 1 :])), now_s - age_ms / 1000
+        pieces = [line.partition(" ") for line in lines[first + 1 :]]
+
+        def joined(name: str) -> bytes:
+            return bytes.fromhex("".join(digits for owner, _, digits in pieces if owner == name))
+
+        for name in {"solve", "fast_run"}.intersection(told):
+            told[name]["map"] = joined(name)
+        return told, joined("log"), now_s - age_ms / 1000
 
     def close(self) -> None:
         self._board.close()

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import takewhile
 
-from mazebot_sim.mazes.formats.ends import Draft
+from mazebot_sim.mazes.formats.ends import Draft, ends_in_numbers
 from mazebot_sim.mazes.formats.grid import line_spacing, read_grid, squeeze, writes_floor
 from mazebot_sim.mazes.formats.symbols import KNOWN, WORD, has_words
 from mazebot_sim.mazes.formats.text import NO_MAZE, FormatError, Line, naming, without_notes
@@ -15,6 +15,7 @@ _CELLS = re.compile(f"[{re.escape(KNOWN)}]+")
 _UNDERLINE = re.compile(r"""[-=_*~`"']+""")
 _COLUMN_NAMES = re.compile(r"0?12(3\d*)?|ABC[D-Z]*|(?i:xynesw)")
 _NUMBERED_COLUMN = re.compile(r'"?([A-Za-z]{1,2}\d+)?"?')
+_ENDS = re.compile(r"(?=.*[2-9])\d{1,4}([ ,;]+\d{1,4}){3}")
 _FIGURES = re.compile(r"(\d{1,4})[ ,;x]+(\d{1,4})|(\d\d?|100|(?=.*[2-9])\d{3,4})")
 
 
@@ -46,7 +47,8 @@ def read(lines: list[Line], walls: str | None) -> Draft:
     is_tiny = min(layout.width, layout.height) < 3 and not draft.goals - {draft.start or (0, 0)}
     if layout.has_notes and is_tiny and (draft.is_ours or len(rows) == 1):
         raise lines[0].fault(NO_MAZE)  # a lone "..." or "G" in some other kind of document
-    draft = draft._replace(layout=layout)
+    notes = [line for line in lines if not rows[0].number <= line.number <= rows[-1].number]
+    draft = draft._replace(layout=layout, numbered_ends=ends_in_numbers(notes, layout))
     if doubted := sieve.doubted(rows, layout):
         return draft.remarking(f"left out, as no row of the maze: {naming(doubted)}")
     return draft
@@ -139,6 +141,8 @@ class _Sieve:
         singles = sum(len(field) == 1 for field in fields)
         if is_near and singles > max(1, len(fields) / 2):  # a spreadsheet's row, with an odd cell
             return not _COLUMN_NAMES.fullmatch("".join(fields))
+        if _ENDS.fullmatch(text) and not is_near:
+            return False
         if has_words(text, self._walls):  # a note, unless a whole row stands beside the words
             bare = WORD.sub("|", text)
             runs = _CELLS.findall(bare if self._counts_spaces else squeeze(bare))

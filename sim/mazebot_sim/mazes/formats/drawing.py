@@ -2,28 +2,32 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from mazebot.maze.compass import EAST, NORTH
-from mazebot_sim.mazes.formats.ends import Draft, wall_gaps
+from mazebot_sim.mazes.formats.ends import Draft, ends_in_numbers, wall_gaps
 from mazebot_sim.mazes.formats.symbols import MARKS, Marks, has_words
 from mazebot_sim.mazes.formats.text import FormatError, Line, check_size, without_notes
-from mazebot_sim.mazes.layout import Layout, Wall
+from mazebot_sim.mazes.layout import Layout, Post, Wall
 
 _POSTS = "oO+"
 _UNKNOWN = ".:"
 _WALL_AND_POSTS = re.compile(r"[oO+](-+)(?=[oO+])")
-_POST_LINE = re.compile(r"[oO+]-[-oO+.: ]*[oO+]")
+_POST_LINE = re.compile(r"[oO+](?=.*-)[-oO+.: ]*[oO+]")
+_BARE_POSTS = re.compile(r"([oO+])(?: {2,}+\1)++")
+_BETWEEN_GAPS = re.compile(f"[{MARKS}] +\\|[| ]* [{MARKS}]")
 _STRAY = re.compile(f"[^-|{_POSTS}{_UNKNOWN}{MARKS} ]")
 _GAP = (
     "the outer wall has a gap here. Leave one gap to go in by and one to go out by, "
-    "or close it and mark the start with S and the goal with G"
+    "or close it, or give --goal exit"
 )
 
 
 def resembles(text: str) -> bool:
     if has_words(text):
         return bool(re.match(r"([oO+]-+){2}", text))
-    return text[0] == "|" or text[-1] == "|" or bool(re.search(r"[oO+]--|--[oO+]|\+-\+", text))
+    has_wall = "|" in (text[0], text[-1]) or re.search(r"[oO+]--|--[oO+]|\+-\+", text)
+    return bool(has_wall or _BARE_POSTS.fullmatch(text) or _BETWEEN_GAPS.fullmatch(text))
 
 
 def is_post_line(text: str) -> bool:
@@ -48,32 +52,48 @@ def read(lines: list[Line]) -> Draft:
         read_line(line, height - 1 - count // 2)
     frame, marks = Layout(width, height), reader.marks
     gaps = wall_gaps(frame, reader.outer)
-    if reader.first_gap and len(gaps) != 2:
-        ends = {marks.start, *marks.goals}
-        if any(ends.isdisjoint(gap) for gap in gaps) and (len(gaps) > 2 or len(ends - {None}) != 1):
-            raise reader.first_gap
-    has_notes = len(body) < len(lines)
-    layout = Layout(width, height, reader.walls, unknown=reader.unknown, has_notes=has_notes)
-    draft = Draft(layout, marks.start, marks.goals, gaps, is_contest=True)
-    if gaps and marks.start and marks.goals:
-        return draft.remarking("the gaps in the outer wall are taken as closed")
-    return draft
+    ends = {marks.start, *marks.goals} - {None}
+    has_spare = any(ends.isdisjoint(side[:2] for side in gap) for gap in gaps)
+    is_stray = has_spare and len(gaps) != 2 and (len(gaps) > 2 or len(ends) != 1)
+    notes = [line for line in lines if not body[0].number <= line.number <= body[-1].number]
+    layout = replace(
+        frame,
+        walls=reader.walls,
+        unknown=reader.unknown,
+        no_posts=reader.no_posts,
+        has_notes=bool(notes),
+    )
+    return Draft(
+        layout,
+        marks.start,
+        marks.goals,
+        gaps,
+        is_contest=True,
+        stray_gap=reader.first_gap if is_stray else None,
+        numbered_ends=ends_in_numbers(notes, layout),
+    )
 
 
 def write(layout: Layout) -> bytes:
     def wall(x: int, y: int, direction: int, symbol: str) -> str:
-        if layout.is_closed((x, y), direction):
+        if layout.stands((x, y, direction)):
             return symbol
         return ("." if (x, y, direction) in layout.unknown else " ").center(len(symbol))
 
     def marks(x: int, y: int) -> str:
         return ("S" * ((x, y) == layout.start) + "G" * ((x, y) in layout.goals)).center(3)
 
+    def post(x: int, y: int) -> str:
+        return " " if (x, y) in layout.no_posts and 0 < x < layout.width else "o"
+
+    def posts(y: int) -> str:
+        return "o" + "".join(wall(x, y - 1, NORTH, "---") + post(x + 1, y) for x in columns)
+
     columns = range(layout.width)
-    lines = ["o" + "---o" * layout.width]
+    lines = [posts(layout.height)]
     for y in reversed(range(layout.height)):
-        lines.append("|" + "".join(marks(x, y) + wall(x, y, EAST, "|") for x in columns))
-        lines.append("o" + "".join(wall(x, y - 1, NORTH, "---") + "o" for x in columns))
+        cells = "".join(marks(x, y) + wall(x, y, EAST, "|") for x in columns)
+        lines += [wall(-1, y, EAST, "|") + cells, posts(y)]
     return "".join(line + "\n" for line in lines).encode()
 
 
@@ -115,6 +135,7 @@ class _Reader:
         self.walls: set[Wall] = set()
         self.unknown: set[Wall] = set()
         self.outer: set[Wall] = set()
+        self.no_posts: set[Post] = set()
         self.first_gap: FormatError | None = None
         self.marks = Marks()
 
@@ -123,6 +144,8 @@ class _Reader:
         for index in range(0, len(line.text), self.pitch):
             if line.text[index] not in _POSTS + " ":  # some leave out the post in the goal
                 raise line.stray(index, "a post, o or +, belongs here")
+            if line.text[index] == " ":
+                self.no_posts.add((index // self.pitch, y + 1))
         for x in range(self.width):
             index = x * self.pitch + 1
             symbols = line.text[index : index + self.pitch - 1]

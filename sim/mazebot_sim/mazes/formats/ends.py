@@ -1,15 +1,14 @@
 """Where a maze starts and ends: by the flags, else its marks, else the gaps in its border."""
 
-from collections.abc import Sequence, Set
+import re
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
-from itertools import groupby
-from typing import NamedTuple
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
-from mazebot.maze.compass import EAST, NORTH, SOUTH, WEST
-from mazebot_sim.mazes.formats.text import FormatError, listed
-from mazebot_sim.mazes.layout import Cell, Layout, Wall, wall_at
-
-Gap = list[Cell]  # the cells along one opening in the border
+from mazebot.maze.compass import EAST, NORTH, SOUTH, WEST, neighbour
+from mazebot_sim.mazes.formats.text import FormatError, Line, listed
+from mazebot_sim.mazes.layout import Cell, Gap, Layout, Seeks, Side, Wall, wall_at
 
 
 class Draft(NamedTuple):
@@ -21,16 +20,44 @@ class Draft(NamedTuple):
     gaps: Sequence[Gap] = ()
     is_contest: bool = False  # its format has the rule that a mouse runs from corner to centre
     is_ours: bool = False  # in # and . alone, where a missing mark has always meant the same
+    has_colour: bool = False
+    stray_gap: FormatError | None = None  # one that is no way in or out may be a slip
+    settings: Mapping[str, Any] = {}  # from lines such as cell_mm = 250
+    numbered_ends: Mapping[str, int] = {}  # the line on which the start or the goal is in numbers
 
     def remarking(self, *remarks: str) -> "Draft":
         return self._replace(layout=self.layout.remarking(*remarks))
 
 
-def settle_ends(draft: Draft, start: Cell | None, goals: Set[Cell]) -> Layout:
+def settle_ends(draft: Draft, start: Cell | None, goals: Set[Cell], seeks: Seeks | None) -> Layout:
     """`start` and `goals` are the user's. Whatever has to be assumed is remarked on."""
-    layout, blocks = draft.layout, draft.layout.blocks or frozenset()
     start, goals = start or draft.start, goals or draft.goals
-    gaps = sorted((sorted(gap, key=_reading_order) for gap in draft.gaps), key=_gap_order)
+    gaps = sorted(draft.gaps, key=lambda gap: _reading_order(_cells_of(gap)[0]))
+    if draft.stray_gap and not seeks:
+        raise draft.stray_gap
+    if seeks or draft.layout.blocks is None:  # a mat has a rim, whatever stands on it
+        draft = draft._replace(layout=replace(draft.layout, gaps=gaps, seeks=seeks))
+    if seeks == "mark" and not goals:
+        raise FormatError("--goal mark needs a cell for the mark: write G in it, or add --goal X,Y")
+    if seeks and not start and gaps:
+        cells = [_cells_of(gap) for gap in gaps]
+        start = next((each for each in cells if goals.isdisjoint(each)), cells[0])[0]
+    if seeks == "exit":
+        start = start or (0, 0)
+        # With no way out there is no goal to show, and the robot is left to find that out.
+        goals = {side[:2] for side in exits(gaps, start)} or {start}
+    return _assuming_the_rest(draft, start, goals, [_cells_of(gap) for gap in gaps])
+
+
+def exits(gaps: Sequence[Gap], start: Cell) -> frozenset[Side]:
+    """All but the entrance, which is any gap that the start is in."""
+    return frozenset(side for gap in gaps if start not in _cells_of(gap) for side in gap)
+
+
+def _assuming_the_rest(
+    draft: Draft, start: Cell | None, goals: Set[Cell], gaps: list[list[Cell]]
+) -> Layout:
+    layout, blocks = draft.layout, draft.layout.blocks or frozenset()
     spare = [gap for gap in gaps if start not in gap and goals.isdisjoint(gap)]
     way_in = way_out = None
     if len(gaps) == len(spare) == 2 and not draft.start and not draft.goals:
@@ -61,10 +88,35 @@ def settle_ends(draft: Draft, start: Cell | None, goals: Set[Cell]) -> Layout:
                 f"give {flags}{_example(layout, list(assumed))}",
                 f"line {line}" if line else "",
             )
+    if draft.has_colour and not all({"start": way_in, "goal": way_out}[end] for end in assumed):
+        raise FormatError(
+            "colours mark nothing, as each program has its own. "
+            f"Give {flags}{_example(layout, list(assumed))}"
+        )
     guesses = listed(f"the {end} is {place}" for end, place in assumed.items())
     return layout.remarking(
         f"no {' or '.join(assumed)} is marked, so {guesses}. If not, give {flags}"
     )
+
+
+def ends_in_numbers(notes: list[Line], layout: Layout) -> dict[str, int]:
+    """The lines of a header or a footer that could give the start and the goal as bare numbers."""
+    size, pairs = sorted((layout.width, layout.height)), []
+    for line in notes:
+        if re.fullmatch(r"[\s,;:()\[\]\d]+", line.text) and len(line.text) < 60:
+            numbers = [int(number) for number in re.findall(r"\d+", line.text)]
+            if len(numbers) in (2, 4, 6) and max(numbers) <= size[1] and not _counts_up(numbers):
+                pairs += [
+                    (line.number, sorted(numbers[n : n + 2])) for n in range(0, len(numbers), 2)
+                ]
+    if pairs and pairs[0][1] == size:
+        del pairs[0]
+    return {"start": pairs[0][0], "goal": pairs[-1][0]} if pairs else {}
+
+
+def _counts_up(numbers: list[int]) -> bool:
+    """As the headings of columns do."""
+    return len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def border_gaps(layout: Layout) -> list[Gap]:
@@ -77,7 +129,16 @@ def border_gaps(layout: Layout) -> list[Gap]:
         return []
     first = next(place for place, cell in enumerate(ring) if cell in blocks)
     runs = groupby(ring[first:] + ring[:first], blocks.__contains__)
-    return [list(cells) for is_wall, cells in runs if not is_wall]
+    return [
+        [
+            (*cell, way)
+            for cell in cells
+            for way in range(4)
+            if not layout.contains(neighbour(cell, way))
+        ]
+        for is_wall, cells in runs
+        if not is_wall
+    ]
 
 
 def wall_gaps(frame: Layout, closed: Set[Wall]) -> list[Gap]:
@@ -90,15 +151,15 @@ def wall_gaps(frame: Layout, closed: Set[Wall]) -> list[Gap]:
         [((0, y), WEST) for y in rows],
     )
     runs = (run for side in sides for run in groupby(side, lambda at: wall_at(*at) in closed))
-    return [[cell for cell, _ in places] for is_wall, places in runs if not is_wall]
+    return [[(*cell, way) for cell, way in places] for is_wall, places in runs if not is_wall]
 
 
 def _reading_order(cell: Cell) -> tuple[int, int]:
     return -cell[1], cell[0]
 
 
-def _gap_order(gap: Gap) -> tuple[int, int]:
-    return _reading_order(gap[0])
+def _cells_of(gap: Gap) -> list[Cell]:
+    return sorted({side[:2] for side in gap}, key=_reading_order)
 
 
 def _example(layout: Layout, ends: list[str]) -> str:

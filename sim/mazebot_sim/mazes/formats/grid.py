@@ -5,7 +5,15 @@ from collections import Counter
 from itertools import pairwise
 
 from mazebot_sim.mazes.formats.ends import Draft, border_gaps
-from mazebot_sim.mazes.formats.symbols import BLANK, USUAL, Marks, Table, find_walls
+from mazebot_sim.mazes.formats.symbols import (
+    BLANK,
+    MARKS,
+    USUAL,
+    Marks,
+    Table,
+    find_walls,
+    table_for,
+)
 from mazebot_sim.mazes.formats.text import Line, as_symbol, check_size, naming
 from mazebot_sim.mazes.layout import MAX_SIDE, Layout
 
@@ -23,6 +31,7 @@ def read_grid(lines: list[Line], named: str | None, table: Table = USUAL) -> Dra
     rows, remarks = _cut(lines, named or "")
     width, height = len(rows[0][1]), len(rows)
     check_size(width, height, lines[0])
+    table = table_for(rows, table)
     walls, doubts = find_walls(rows, table, named)
 
     blocks, marks = set(), Marks()
@@ -79,6 +88,10 @@ def _cut(lines: list[Line], named: str) -> tuple[Rows, list[str]]:
     if ragged:
         find_walls(rows, USUAL, named)  # a stray character is the likelier cause
         cause = f"ragged row: its length is {len(ragged[1])}, not {width} cells like the others"
+        symbols = set().union(*(cells for _, cells in rows)).difference(MARKS)
+        if len(symbols) == 1 and has_spaces:
+            symbol = symbols.pop()
+            cause += f". If {symbol} is the wall and spaces are floor, give --walls {symbol}"
         raise ragged[0].fault(cause)
     return rows, _passing_over(_blank_lines(lines))
 

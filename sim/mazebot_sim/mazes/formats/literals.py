@@ -27,7 +27,8 @@ _TOKEN = re.compile(
 _NO_NAME = re.compile(r"-?[0-9.]+|null|none|nan|inf(inity)?", re.IGNORECASE)
 _HALF_QUOTED = re.compile(r"""#[^"']*["'],?\s*""")  # a row of walls that has lost its first quote
 _END = re.compile(
-    r"""\b(start|goal|end|exit|entry|entrance)\w{0,9}["']?\s*[:=]\s*[\[({]\s*(?:"\w+":\s*)?\d""",
+    r"""\b(start|goal|end|exit|entry|entrance|finish)\w{0,9}["']?"""
+    r"""(?:\s*[:=]\s*[\[({]\s*(?:"\w+":\s*)?\d|(?: at)?[ \t:=,(]++\d{1,4}[ ,;]+\d{1,4}\b)""",
     re.IGNORECASE,
 )
 _MOST_TOKENS = 2 * MAX_SIDE * (MAX_SIDE + 2) + 10_000

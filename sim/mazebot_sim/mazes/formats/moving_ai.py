@@ -1,4 +1,4 @@
-"""The .map files of the Moving AI benchmarks: type, height, width and map, then the rows."""
+"""The .map files of the Moving AI benchmarks: height, width and map, then the rows."""
 
 import re
 
@@ -11,26 +11,24 @@ _SIDE = re.compile(r"(height|width)\s+([0-9]{1,9})", re.IGNORECASE)
 
 
 def split(lines: list[Line]) -> list[list[Line]]:
-    """The lines of each map in the file, from its `type`. There are none in another format."""
+    """The lines of each map in the file, from its header. There are none in another format."""
     firsts = [
-        place - 3
+        place - 2 - (place > 2 and lines[place - 3].text.lower().startswith("type"))
         for place, line in enumerate(lines)
-        if place >= 3
-        and line.text.lower() == "map"
-        and lines[place - 3].text.lower().startswith("type")
-        and _SIDE.fullmatch(lines[place - 2].text)
+        if place >= 2 and line.text.lower() == "map" and _SIDE.fullmatch(lines[place - 2].text)
     ]
     return [lines[a:b] for a, b in zip(firsts, [*firsts[1:], len(lines)], strict=False)]
 
 
 def read(lines: list[Line], walls: str | None) -> Draft:
-    matches = (_SIDE.fullmatch(line.text) for line in lines[1:3])
+    lines = lines[lines[0].text.lower().startswith("type") :]
+    matches = (_SIDE.fullmatch(line.text) for line in lines[:2])
     sides = {match[1].lower(): int(match[2]) for match in matches if match}
     if len(sides) < 2 or not all(sides.values()):
-        raise lines[2].fault("a Moving AI map gives its height and its width, each 1 or more")
+        raise lines[1].fault("a Moving AI map gives its height and its width, each 1 or more")
     width, height = sides["width"], sides["height"]
-    check_size(width, height, lines[1])
-    rows, notes = lines[4 : 4 + height], lines[4 + height :]
+    check_size(width, height, lines[0])
+    rows, notes = lines[3 : 3 + height], lines[3 + height :]
     if len(rows) < height:
         raise lines[-1].fault(f"the map ends after {len(rows)} rows, and its height is {height}")
     extra = notes[0].text if notes else ""

@@ -7,13 +7,15 @@ lines of thin walls with cells between them, or equal squares that are each a bl
 from collections import Counter
 from typing import NamedTuple
 
-from mazebot.maze.compass import EAST, NORTH
+from mazebot.maze.compass import EAST, NORTH, neighbour
 from mazebot_sim.mazes.formats.ends import Draft, border_gaps, wall_gaps
 from mazebot_sim.mazes.formats.pixels import DARK, LIGHT, Mask, read_mask
 from mazebot_sim.mazes.formats.text import LIMIT, FormatError
 from mazebot_sim.mazes.layout import MAX_SIDE, Layout
 
 _SAMPLED_ROWS = 400
+_LEAST_FRAMED = 0.5  # of all that is dark; the rest is a title or an arrow
+_THICKEST = 0.72  # a thin wall, as a share of a cell
 _NO_GRID = (
     "no square grid of walls was found in this picture. It must be straight, dark on light, "
     "with nothing dark drawn inside the cells"
@@ -96,17 +98,37 @@ def read(data: bytes) -> Draft:
     thin = _read_thin_walls(across, down, *lines) if lines else None
     if lines and thin and not (squares and _suits_blocks(squares[0], lines[0])):
         draft, what = thin, "cells with thin walls"
-    elif squares and _is_coarse(across, squares[0]):
+    elif squares and _is_coarse(across, down, squares[0]):
         draft, what = _read_blocks(mask, squares), "squares, each a block or floor"
     else:
         raise FormatError(_NO_GRID)
 
+    _check_floor(draft.layout, what)
     remarks = [f"the picture is read as {draft.layout.width} x {draft.layout.height} {what}"]
     if has_colour:
         remarks.append("whatever is in colour is taken as floor, and marks nothing")
     if whole.pixels.count(DARK) > mask.pixels.count(DARK):
         remarks.append("whatever is drawn outside the outer wall is left out")
-    return draft.remarking(*remarks)
+    return draft._replace(has_colour=has_colour).remarking(*remarks)
+
+
+def _check_floor(layout: Layout, what: str) -> None:
+    """Tiles with lines between them, or light walls on a dark ground, read as sealed pockets."""
+    floor = set(layout.cells()).difference(layout.blocks or ())
+    count, largest = len(floor), 0
+    while len(floor) > largest:
+        pocket = [floor.pop()]
+        for cell in pocket:
+            for way in range(4):
+                if (beyond := neighbour(cell, way)) in floor and not layout.is_closed(cell, way):
+                    floor.remove(beyond)
+                    pocket.append(beyond)
+        largest = max(largest, len(pocket))
+    if 2 * largest <= count or largest < 2 or not (layout.walls or layout.blocks):
+        raise FormatError(
+            f"this picture cannot be read: as {layout.width} x {layout.height} {what}, it is no "
+            "maze. It needs dark walls on a light ground, with no other lines between the cells"
+        )
 
 
 def _framed(mask: Mask) -> Mask:
@@ -121,7 +143,9 @@ def _framed(mask: Mask) -> Mask:
             raise FormatError(_NO_GRID)
         ring += rows[walled[0]].count(DARK) + rows[walled[-1]].count(DARK)
         framed = framed.between_rows(walled[0], walled[-1] + 1).transposed()
-    return framed if ring > 1.2 * (framed.width + framed.height) else mask
+    has_ring = ring > 1.2 * (framed.width + framed.height)
+    is_most = framed.pixels.count(DARK) > _LEAST_FRAMED * mask.pixels.count(DARK)
+    return framed if has_ring and is_most else mask
 
 
 def _usual(lengths: list[int]) -> int:
@@ -168,16 +192,19 @@ def _suits_blocks(columns: int, lines: _Lines) -> bool:
     return columns < strips or (columns == strips and abs(2 * lines.thickness - lines.pitch) < 2)
 
 
-def _is_coarse(across: _Scan, columns: int) -> bool:
-    """Any picture is a grid of its own pixels. That counts only if its passages are as fine."""
+def _is_coarse(across: _Scan, down: _Scan, columns: int) -> bool:
+    """Any picture is a grid of small enough squares. That counts only if its walls are as fine."""
     side = across.length / columns
-    return side >= 5 or across.usual_run(DARK) <= 4 * side
+    thinnest = min(across.usual_run(LIGHT), down.usual_run(LIGHT))
+    return thinnest < 1.3 * side and (side >= 5 or across.usual_run(DARK) <= 4 * side)
 
 
 def _read_thin_walls(across: _Scan, down: _Scan, columns: _Lines, rows: _Lines) -> Draft | None:
     width, height = columns.cells, rows.cells
     middles = [columns.middle(x) for x in range(width)]
     scans = [across.row(rows.middle(row)) for row in range(height)]
+    if columns.thickness > _THICKEST * columns.pitch:  # light lines on a dark ground
+        return None
     if any(scan[middle] for scan in scans for middle in middles):
         return None
     _check_size(width, height)

@@ -13,6 +13,7 @@ _MOST_PIXELS = 50_000_000
 _TOO_LARGE = f"the picture is too large: the limit is {_MOST_PIXELS // 10**6} million pixels"
 _DAMAGED = "the picture is damaged or cut short"
 _DARK_SHARE = 0.65  # of the way from black to white: a thin line, blurred, is a middle grey
+_COLOURFUL = 90  # between the most and the least of red, green and blue
 _CRISP_GREYS = 8
 _SIGNATURE = re.compile(rb"\x89PNG|GIF8[79]a|\xff\xd8\xff|BM.{4}\0\0\0\0", re.DOTALL)
 _PGM = re.compile(rb"P5" + rb"(?:\s|#.*\n)++([1-9]\d{0,8})" * 2 + rb"\s+\d{1,3}\s")
@@ -89,4 +90,10 @@ def _decode(data: bytes) -> tuple[int, int, bytes, bool]:
     red, green, blue = image.convert("RGB").split()
     most = ImageChops.lighter(ImageChops.lighter(red, green), blue)
     least = ImageChops.darker(ImageChops.darker(red, green), blue)
-    return *image.size, most.tobytes(), any(ImageChops.difference(most, least).histogram()[128:])
+    coloured = ImageChops.difference(most, least).point(
+        [255 * (n > _COLOURFUL) for n in range(256)]
+    )
+    darks = slice(round(255 * _DARK_SHARE))
+    if 4 * sum(most.histogram(coloured)[darks]) < sum(most.histogram()[darks]):
+        most = ImageChops.lighter(most, coloured)  # a dark green mark, and not walls of navy blue
+    return *image.size, most.tobytes(), bool(coloured.getbbox())

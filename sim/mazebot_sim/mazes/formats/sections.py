@@ -45,7 +45,7 @@ def find_sections(lines: list[Line], walls: str) -> list[Section]:
 
 
 def _kind_of_line(text: str, walls: str) -> Kind | None:
-    if "|" not in walls and drawing.resembles(text):
+    if set(walls).isdisjoint("|" + text[0]) and drawing.resembles(text):
         return "drawing"
     if not walls and num.is_surely_num(text):
         return "num"

@@ -16,7 +16,7 @@ class Table(NamedTuple):
     goals: str = ""
 
 
-USUAL = Table(walls="#*XW\u25881", floor=f".0 {BLANK}", starts="SAsa", goals="GEBgeb")
+USUAL = Table(walls="#*XW\u25881", floor=f".0 {BLANK}", starts="SAsa", goals="GEBFgebf")
 MOVING_AI = Table(walls="@OTW", floor=".GS")
 SMALL_WALLS = "xw"  # walls only where there are no others: among others they are slips
 
@@ -24,6 +24,7 @@ MARKS = USUAL.starts + USUAL.goals
 KNOWN = "".join(USUAL) + SMALL_WALLS
 WORD = re.compile(r"[^\W\d_]{3,}")
 _ENOUGH_TO_TELL = 5000  # characters
+_GOAL = re.compile(f"[{USUAL.goals}]")
 _STUTTER = re.compile(r"(.)\1\1")
 
 
@@ -41,6 +42,14 @@ def has_words(text: str, walls: str = "") -> bool:
     return any(map(is_word, set(WORD.findall(text, 0, _ENOUGH_TO_TELL))))
 
 
+def table_for(rows: list[tuple[Line, str]], table: Table) -> Table:
+    """One F, and no other goal, is the finish. Several could be floor."""
+    goals = [symbol for _, cells in rows for symbol in _GOAL.findall(cells)]
+    if len(goals) == 1 or table is MOVING_AI:
+        return table
+    return table._replace(goals=table.goals.replace("F", "").replace("f", ""))
+
+
 def find_walls(
     rows: list[tuple[Line, str]], table: Table, named: str | None
 ) -> tuple[set[str], list[str]]:
@@ -53,7 +62,9 @@ def find_walls(
         unknown = used.difference(named, table.floor, table.starts, table.goals, "01")
         return walls, [f"{_subject(unknown)} taken as floor"] if unknown else []
 
-    walls = used & set(table.walls) or (used & set(SMALL_WALLS) if table is USUAL else set())
+    walls = used & set(table.walls) or (
+        used & set(SMALL_WALLS) if table is not MOVING_AI else set()
+    )
     strays = used.difference(walls, *table)
     if used & set("Bb") and used & set("GEge"):
         strays |= used & set("Bb")  # it is not the goal, and may stand for a block
@@ -61,9 +72,9 @@ def find_walls(
         if stray := strays.intersection(cells):
             raise line.stray(min(map(line.text.find, stray)), _expected(table))
     floor = used & set(table.floor)
-    if not walls and len(floor) > 1 and table is USUAL:
+    if not walls and len(floor) > 1 and table is not MOVING_AI:
         raise rows[0][0].fault(f"{_subject(floor)} both floor. Name the wall with --walls CHARS")
-    if "1" in walls or (walls and "0" in floor) or (len(walls) > 1 and table is USUAL):
+    if "1" in walls or (walls and "0" in floor) or (len(walls) > 1 and table is not MOVING_AI):
         other_way = "0" if walls == {"1"} else "CHARS"
         what = "a wall" if len(walls) == 1 else "walls"
         return walls, [f"{_subject(walls)} taken as {what}. If not, give --walls {other_way}"]

@@ -44,9 +44,7 @@ class WallSensor:
         world, mount, random = self._world, self._mount, self._random
         if random.random() < world.conditions.wild_readings:  # a spike from a motor, or a flash
             return self.strength / (random.uniform(20, 400) + LENS_MM) ** 2
-        x, y, heading = world.trail.pose_at(world.now_s)
-        x += mount["forward_mm"] * cos(heading) - mount["left_mm"] * sin(heading)
-        y += mount["forward_mm"] * sin(heading) + mount["left_mm"] * cos(heading)
+        x, y, heading = world.locate(mount)
         light, axis = 0.0, heading + radians(mount["angle_deg"])
         hits = world.fan(x, y, axis, BEAM, FURTHEST_MM)
         for off_axis, share, (mm, incidence) in zip(BEAM, BEAM_SHARES, hits, strict=True):

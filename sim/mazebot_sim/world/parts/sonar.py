@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
-from math import atan2, cos, hypot, inf, pi, radians, remainder, sin, tau
+from math import atan2, hypot, inf, pi, radians, remainder, tau
 from typing import TYPE_CHECKING
 
+from mazebot_sim.world.box import Box
 from mazebot_sim.world.parts.waveform import Waveform
-from mazebot_sim.world.scenery import Box
 
 if TYPE_CHECKING:
     from mazebot_sim.world.world import World
@@ -41,8 +41,8 @@ class Air:
         for box, east, north in product(scenery.boxes, (1, -1), (1, -1)):
             x, y = box.east if east > 0 else box.west, box.north if north > 0 else box.south
             beside = (x + east, y - north * FLUSH_MM), (x - east * FLUSH_MM, y + north)
-            if all(scenery.distance(*point) for point in beside):
-                found.append((x + east, y + north))
+            if all(scenery.distance(*box.turned(*point)) for point in beside):
+                found.append(box.turned(x + east, y + north))
         return found
 
     @cached_property
@@ -59,7 +59,7 @@ class Air:
                 if _reaches(upright.south - y, upright.north - y, north) and _reaches(
                     level.west - x, level.east - x, east
                 ):
-                    found.append((x, y, east, north))
+                    found.append((upright.turned(x, y)[0], level.turned(x, y)[1], east, north))
         return found
 
 
@@ -116,14 +116,12 @@ class Sonar:
 
     def _nearest_echo_mm(self) -> float:
         world, mount = self._world, self._mount
-        x, y, heading = world.trail.pose_at(world.now_s)
-        x += mount["forward_mm"] * cos(heading) - mount["left_mm"] * sin(heading)
-        y += mount["forward_mm"] * sin(heading) + mount["left_mm"] * cos(heading)
+        x, y, heading = world.locate(mount)
         axis = heading + radians(mount["angle_deg"])
         flutter_deg = self._random.gauss(0.0, world.conditions.echo_beam_deg / 3)
         half_beam = radians(self._half_beam_deg + flutter_deg)
 
-        # Every face is square to the grid, so only one direction can meet one squarely.
+        # Every face is square to the grid, or nearly, so only one direction meets one squarely.
         nearest, slant = inf, remainder(axis, pi / 2)
         if abs(slant) < half_beam:
             mm = self._clear_mm(x, y, axis - slant, FURTHEST_MM)

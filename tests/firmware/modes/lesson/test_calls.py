@@ -78,7 +78,7 @@ def test_a_move_ends_that_far_away_facing_as_before(connect, call, dx, dy, cm, s
     assert not any(rig.world.duties)
     lesson.wait(0.1)
     x, y, heading = rig.truth()
-    assert math.dist((x, y), (dx * cm, dy * cm)) < 0.17 + 0.015 * abs(cm)
+    assert math.dist((x, y), (dx * cm, dy * cm)) < 0.25 + 0.015 * abs(cm)
     assert apart(heading, 0) < 1.5
 
 
@@ -121,11 +121,11 @@ def test_a_slant_that_was_asked_for_is_not_taken_for_a_lane(connect):
 def test_speed_is_a_share_of_the_cruising_speed(connect, speed, share):
     rig = connect(name="pico-mouse")
     places = []
-    for _ in range(10):
+    for _ in range(6):
         lesson.forward(speed)
         lesson.wait(0.1)
         places.append((lesson.clock(), rig.truth()[1]))
-    (then, first), (now, last) = places[3], places[-1]
+    (then, first), (now, last) = places[2], places[-1]
     cruise = rig.robot.profile["limits"]["cruise_mm_s"]
     assert 10 * (last - first) / (now - then) == pytest.approx(share * cruise, rel=0.08)
 

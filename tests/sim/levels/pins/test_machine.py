@@ -2,11 +2,11 @@
 
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
 import mazebot
-from mazebot_sim.levels.pins import real_hardware
 from mazebot_sim.world.processor import PowerCut
 from support.pins import Bench
 
@@ -257,7 +257,7 @@ def test_without_power_no_pin_drives_a_motor():
 def test_two_robots_at_once_leave_no_trace_in_the_interpreter():
     drivers_before = vars(mazebot).get("drivers")
     first, second = Bench("pico"), Bench("esp32")
-    with real_hardware(first.processor) as pico, real_hardware(second.processor) as esp32:
+    with closing(first.hardware()) as pico, closing(second.hardware()) as esp32:
         pico.motors[0].drive(1)
         esp32.motors[1].drive(-1)
         assert (first.world.duties, second.world.duties) == ([1, None], [None, -1])

@@ -1,6 +1,6 @@
 // All that the page shows before Python has loaded. web/catalogue.py writes it.
 
-import type { Maze, Scene } from "./python/messages";
+import type { Maze, Scene, SimulatedRobot } from "./python/messages";
 
 export interface Task {
   name: string;
@@ -12,6 +12,12 @@ export interface Task {
   /** Those that Test tries. */
   mazes: string[];
   knownMap: boolean;
+  /** Where it runs, until the pupil chooses otherwise. */
+  robot: SimulatedRobot | null;
+  onGrid: boolean;
+  /** A teacher's has the text of its file, and brings its mazes with it. */
+  file?: string;
+  ownMazes?: Maze[];
 }
 
 export interface Board {
@@ -30,16 +36,19 @@ export interface Call {
 export interface Catalogue {
   tasks: [Task, ...Task[]];
   mazes: [Maze, ...Maze[]];
+  /** Those that the command line knows by name. */
+  namedMazes: string[];
   /** By maze: with its walls still to be found, and with them known. */
   stills: Record<string, [Scene, Scene]>;
   boards: Board[];
   worlds: Record<string, string>;
   calls: { cells: Call[]; lesson: Call[] };
   downloads: Record<string, number>;
-  /** The replay page, and the scripts of two frames. */
+  /** The replay page, and the scripts of three frames. */
   replay: string;
   sandbox: string;
   embed: string;
+  live: string;
 }
 
 export async function fetchJson<Shape>(name: string): Promise<Shape> {

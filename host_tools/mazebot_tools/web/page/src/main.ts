@@ -1,30 +1,28 @@
 // Puts the page's parts together.
 
 import { type Catalogue, fetchJson } from "./catalogue";
-import { find, messageOf, onClick, onFileChosen } from "./dom";
+import { find, messageOf, onClick } from "./dom";
 import { Editor } from "./editor/editor";
-import { Drawing } from "./panels/drawing";
 import { connectHelp } from "./panels/help";
-import { openMaze } from "./panels/maze-file";
+import { connectOwnMazes } from "./panels/own-mazes";
 import { Report } from "./panels/report";
 import { Setting } from "./panels/setting";
-import { TaskPanel } from "./panels/task";
+import { referenceTo, TaskPanel } from "./panels/task";
 import { Tester } from "./panels/tester";
 import { download } from "./python/download";
-import { Cancelled, Python } from "./python/python";
+import { Python } from "./python/python";
 import { RobotPanel } from "./robot/panel";
 import { Runner } from "./stage/runner";
 import { Stage } from "./stage/stage";
+import { TeacherPanel } from "./teacher/panel";
 import { connectTheme } from "./theme";
 import { Desk } from "./work/desk";
+import { Exchange } from "./work/exchange";
+import { OwnTasks } from "./work/own-tasks";
 
 const DOWNLOAD_SHARE = 0.5; // of the progress bar; starting Python has the rest
 
 const report = new Report();
-
-function complain(error: unknown): void {
-  if (!(error instanceof Cancelled)) report.say(messageOf(error), "bad");
-}
 
 function startPython({ downloads, sandbox }: Catalogue): Python {
   const show = (share: number) => {
@@ -52,18 +50,19 @@ async function start(): Promise<void> {
   const tasks = new TaskPanel(catalogue.tasks);
   const editor: Editor = new Editor(catalogue.calls, (program) => {
     if (program) {
-      runner.forget();
-      tester.stop();
+      report.clear(stage.showsARun);
       setting.suit(editor.current.python);
     }
     desk.store();
   });
   let stillsAsked = 0;
+  let watching = false; // one of Test's mazes, whose verdicts still hold
   const setting: Setting = new Setting(catalogue, (byPupil) => {
-    runner.forget();
+    if (watching) runner.forget();
+    else report.clear();
     setting.suit(editor.current.python);
     if (byPupil) desk.storeSetting();
-    showStill().catch(complain);
+    showStill().catch(report.complain);
   });
   const runner = new Runner(python, stage, editor, report, () => ({
     source: editor.current.python,
@@ -72,14 +71,14 @@ async function start(): Promise<void> {
     onGrid: setting.onGrid,
     knownMap: tasks.current.knownMap,
   }));
-  const tester = new Tester(python, editor, report, (name) => {
-    if (!tasks.current.mazes.includes(name)) return undefined;
-    return () => {
-      setting.use(name);
-      runner.run();
-    };
+  const tester = new Tester(python, editor, report, (trial) => {
+    watching = true;
+    setting.watch(trial);
+    watching = false;
+    runner.run();
   });
   const desk: Desk = new Desk(tasks, editor, setting, report, () => python.restart());
+  const exchange = new Exchange(desk, tasks, new OwnTasks(python, tasks), editor, report);
 
   async function showStill(): Promise<void> {
     const [{ maze, isBuiltIn }, { knownMap }] = [setting, tasks.current];
@@ -87,7 +86,8 @@ async function start(): Promise<void> {
     const ready = isBuiltIn ? catalogue.stills[maze.name]?.[Number(knownMap)] : undefined;
     const scene = ready ?? (await python.ask("still", { maze, knownMap }));
     if (turn !== stillsAsked) return;
-    const where = `from (${maze.start.join(", ")}) to (${maze.goals[0]?.join(", ")})`;
+    const goal = maze.seeks ? `the ${maze.seeks}` : `(${maze.goals[0]?.join(", ")})`;
+    const where = `from (${maze.start.join(", ")}) to ${goal}`;
     find("stage").ariaLabel = `The maze ${maze.name}, ${maze.width} by ${maze.height}, ${where}`;
     stage.seek(0);
     await stage.show(scene, true);
@@ -99,29 +99,23 @@ async function start(): Promise<void> {
     tester.clear();
   };
   onClick("stop", () => tester.stop());
-  onClick("test", async () => (await tester.test()) && !desk.isGuest && tasks.notePassed());
+  onClick("test", async () => {
+    if (!(await tester.test(referenceTo(tasks.current))) || desk.isGuest) return;
+    desk.store();
+    tasks.notePassed(editor.current.python);
+  });
   addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.defaultPrevented)
       return;
     if (!document.querySelector("dialog[open]")) runner.run();
   });
 
-  const drawing = new Drawing();
-  onClick("draw", async () => {
-    const maze = await drawing.edit(setting.maze);
-    if (maze) setting.useOwn(maze);
-  });
-  onFileChosen("open-maze", (file) =>
-    openMaze(python, file).then((opened) => {
-      if (!opened) return;
-      setting.useOwn(opened.maze);
-      report.say([`Opened ${file.name}`, ...opened.remarks].join("; ") + ".");
-    }, complain),
-  );
-  new RobotPanel(catalogue, python, editor, setting, stage);
+  connectOwnMazes(python, setting, report);
+  new RobotPanel(catalogue, python, editor, setting, stage, () => exchange.fileName);
+  new TeacherPanel(python, tasks, exchange);
   connectHelp(catalogue.calls);
   connectTheme((dark) => stage.setDark(dark));
-  await desk.followAddress();
+  await exchange.followAddress();
 }
 
 start().catch((error: unknown) => {

@@ -7,7 +7,6 @@ import random
 import sys
 
 from mazebot import board
-from mazebot.control.collector import Collector
 from mazebot.maze.map import Map
 
 TYPE_CHECKING = False
@@ -24,9 +23,6 @@ class Solo:
         self._results = {}  # of the last `solve` and `fast_run`
         self._robot: "Robot | None" = None
         random.seed(job["seed"])
-        # The free heap differs by a few dead objects from run to run, and a seed must repeat.
-        every = job["ticks_per_collection"]
-        Collector._plan = lambda self, room_bytes: setattr(self, "every", every)
         open_robot = board.open_robot
 
         def open_and_remember(outline: "Any" = None) -> "Robot":
@@ -42,7 +38,7 @@ class Solo:
         file, name = self._job["file"], self._job["function"]
         names = {"__name__": "solver"}
         with open(file) as source:
-            exec(compile(source.read(), file, "exec"), names)
+            exec(compile(source.read(), self._job["shown_as"], "exec"), names)
         if name not in names:
             raise NameError("there is no function " + name)
         self._user_solver = names[name]
@@ -55,15 +51,16 @@ class Solo:
                 robot.fast_run(search.map, self._job["effort"])
 
     def tell(self) -> None:
-        """A line of JSON, then the log in pieces, as the heap may have no room for a copy."""
+        """A line of JSON, then the maps and the log in pieces: the heap has no room for a copy."""
         robot = self._robot
         log = robot and robot.log
         told = {name: _describe(result) for name, result in self._results.items()}
         told["began_ms"] = log and log.began_ms
         print(json.dumps(told))
+        for name, result in self._results.items():
+            _print_in_pieces(name, result.map.to_bytes())
         for chunk in log.chunks() if log else ():
-            for start in range(0, len(chunk), 512):
-                print(binascii.hexlify(chunk[start : start + 512]).decode())
+            _print_in_pieces("log", chunk)
 
     def _keep_result(self, robot: "Robot", name: str) -> None:
         method = getattr(robot, name)
@@ -84,11 +81,16 @@ class Solo:
         return lambda mouse: function(mouse, **keywords)
 
 
+def _print_in_pieces(name: str, data: "Any") -> None:
+    for start in range(0, len(data), 512):
+        print(name, binascii.hexlify(data[start : start + 512]).decode())
+
+
 def _describe(result: "Result") -> dict:
     fields = ("outcome", "reason", "walls_found", "lap", "route", "cost_s", "states")
     told = {field: getattr(result, field) for field in fields}
+    told["outline"] = result.map.outline.to_dict()  # with the goal that a search has found
     told["path"] = result.path[-1:]
-    told["map"] = binascii.hexlify(result.map.to_bytes()).decode()
     traceback = io.StringIO()
     if result.error:
         sys.print_exception(result.error, traceback)

@@ -1,8 +1,8 @@
 // The Python editor.
 
-import { autocompletion, type CompletionContext } from "@codemirror/autocomplete";
+import * as completion from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { python, pythonLanguage } from "@codemirror/lang-python";
+import { localCompletionSource, python } from "@codemirror/lang-python";
 import * as language from "@codemirror/language";
 import { EditorState } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
@@ -17,6 +17,12 @@ const COLOURS = language.HighlightStyle.define([
   { tag: tags.string, color: "var(--good)" },
   { tag: tags.comment, color: "var(--soft)", fontStyle: "italic" },
 ]);
+
+/** The one that is chosen, or else the first. */
+function takeSuggestion(view: EditorView): boolean {
+  if (!completion.selectedCompletion(view.state)) completion.moveCompletionSelection(true)(view);
+  return completion.acceptCompletion(view);
+}
 
 export class Code {
   private readonly view: EditorView;
@@ -38,15 +44,22 @@ export class Code {
       lineNumbers(),
       history(),
       python(),
-      pythonLanguage.data.of({ autocomplete: (at: CompletionContext) => this.complete(at) }),
-      autocompletion({ icons: false }),
+      // Nothing in the list is chosen until the pupil chooses it, so Enter only ever ends a line.
+      completion.autocompletion({
+        override: [(at) => this.complete(at), localCompletionSource],
+        selectOnOpen: false,
+        interactionDelay: 0,
+        icons: false,
+      }),
       language.indentUnit.of("    "),
       language.indentOnInput(),
       language.bracketMatching(),
       language.syntaxHighlighting(COLOURS),
       // Ctrl+Enter is the page's, for Run.
       keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
-      editable ? keymap.of([indentWithTab]) : EditorState.readOnly.of(true),
+      editable
+        ? keymap.of([{ key: "Tab", run: takeSuggestion }, indentWithTab])
+        : EditorState.readOnly.of(true),
       EditorView.contentAttributes.of({
         "aria-label": editable
           ? "Python. Escape and then Tab leaves it."
@@ -76,7 +89,7 @@ export class Code {
     wrong.put(this.view, line, words);
   }
 
-  private complete(at: CompletionContext) {
+  private complete(at: completion.CompletionContext) {
     const word = at.matchBefore(/(?<![.\w])\w+/);
     const within = language.syntaxTree(at.state).resolveInner(at.pos, -1).name;
     if (!word || /Comment|String/.test(within)) return null;

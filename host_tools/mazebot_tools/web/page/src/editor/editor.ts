@@ -13,6 +13,8 @@ export class Editor {
   private work: Work = { task: "", language: "python", python: "", blocks: null };
   private lines: Line[] = [];
   private runningLine: number | null = null;
+  /** The Python that the pupil typed is about to give way to the blocks. */
+  onDiscard: () => void = () => undefined;
 
   /** `changed` hears whether the program itself did, or only the places of its blocks. */
   constructor(
@@ -31,15 +33,20 @@ export class Editor {
     });
     onClick("to-blocks", () => {
       const edited = this.work.python !== this.pythonOfBlocks();
-      if (!edited || confirm("Go back to your blocks? Your changes to the Python will be lost.")) {
-        this.switchTo("blocks");
-        find("take-over").focus();
-      }
+      if (edited && !confirm("Go back to your blocks? They lack your changes to the Python."))
+        return;
+      if (edited) this.onDiscard();
+      this.switchTo("blocks");
+      find("take-over").focus();
     });
   }
 
   get current(): Work {
     return { ...this.work };
+  }
+
+  get hint(): string {
+    return this.work.language === "blocks" ? this.workspace.hint() : "";
   }
 
   /** If the blocks cannot be read, or do not make this Python, it is the Python that counts. */
@@ -93,6 +100,7 @@ export class Editor {
     if (inBlocks) this.work.python = this.pythonOfBlocks();
     this.runningLine = null;
     this.code.load(this.work.python, !inBlocks);
+    find("hint").textContent = this.hint;
   }
 
   private blocksChanged(): void {
@@ -100,6 +108,7 @@ export class Editor {
     this.work.blocks = this.workspace.save();
     const different = this.pythonOfBlocks() !== this.work.python;
     if (different) this.show();
+    else find("hint").textContent = this.hint;
     this.changed(different);
   }
 

@@ -40,6 +40,12 @@ export class Workspace {
     blockly.addChangeListener((event) => {
       if (!event.isUiEvent && !blockly.isDragging()) changed();
     });
+    // Escape puts a box's old number back, and Blockly sends no event for that.
+    const onKey = ({ key, target }: KeyboardEvent) => {
+      const inBox = target instanceof Element && target.matches(".blocklyHtmlInput");
+      if (key === "Escape" && inBox) setTimeout(changed);
+    };
+    addEventListener("keydown", onKey, { capture: true });
     new ResizeObserver(() => Blockly.svgResize(blockly)).observe(home);
   }
 
@@ -66,6 +72,20 @@ export class Workspace {
 
   lines(): Line[] {
     return translate(this.blockly, this.calls);
+  }
+
+  /** A word on blocks that do not do what they seem to, if there are any. */
+  hint(): string {
+    const tops = this.blockly.getTopBlocks().filter((top) => !top.isInsertionMarker());
+    if (tops.some(({ type }) => type !== "start")) {
+      return "Grey blocks are loose, and do nothing. Drag them until they click into your program.";
+    }
+    const isEmpty = ({ type, connection }: Blockly.Input) =>
+      type === Blockly.inputs.inputTypes.VALUE && !connection?.isConnected();
+    const unfinished = this.blockly.getAllBlocks().some(({ inputList }) => inputList.some(isEmpty));
+    return unfinished
+      ? "A block has an empty slot. Drag a pointed block, such as “wall”, into it."
+      : "";
   }
 
   /** One block at a time has each class. */

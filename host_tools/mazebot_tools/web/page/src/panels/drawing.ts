@@ -1,9 +1,11 @@
 // Draw a maze of blocks by clicking, or with the arrow keys and Space.
 
-import { answerOf, find, make, saveFile } from "../dom";
+import { answerOf, find, keepEnterInBoxes, make, saveFile } from "../dom";
 import type { Cell, Facing, Maze } from "../python/messages";
 
+export const DRAWN = "my maze";
 const [LEAST, MOST] = [2, 24];
+const MAT_CELL_MM = 200;
 const WORDS: Record<string, string> = { ".": "floor", "#": "block", S: "start", G: "goal" };
 const ARROWS: Record<string, Cell> = {
   ArrowUp: [0, 1],
@@ -13,12 +15,14 @@ const ARROWS: Record<string, Cell> = {
 };
 
 export class Drawing {
+  private readonly dialog = find("drawing", "dialog");
   private readonly grid = find("drawing-grid");
   private readonly sizes = [find("width", "input"), find("height", "input")] as const;
   private readonly facing = find("facing", "select");
   private blocks = new Set<string>();
   private start: Cell = [0, 0];
-  private goal: Cell = [1, 1];
+  private goals: Cell[] = [];
+  private cellMm = MAT_CELL_MM;
   private width = 5;
   private height = 5;
   private laying?: boolean; // while the pointer is down: blocks, or floor
@@ -33,6 +37,7 @@ export class Drawing {
       this.paint();
     };
     find("save-maze").onclick = () => saveFile("maze.txt", this.maze().text, "text/plain");
+    keepEnterInBoxes(this.dialog);
     addEventListener("pointerup", () => (this.laying = undefined));
   }
 
@@ -40,32 +45,38 @@ export class Drawing {
   async edit(maze: Maze): Promise<Maze | undefined> {
     const fits = maze.blocks && Math.max(maze.width, maze.height) <= MOST;
     this.blocks = new Set(fits ? maze.blocks?.map(String) : []);
-    [this.start, this.goal] = fits
-      ? [maze.start, maze.goals[0] ?? [1, 1]]
-      : [
-          [0, 0],
-          [4, 4],
-        ];
+    this.start = fits ? maze.start : [0, 0];
+    this.goals = fits ? maze.goals : [[4, 4]];
+    this.cellMm = fits ? maze.cellMm : MAT_CELL_MM;
+    const why = maze.blocks ? "is too large to draw on" : "has thin walls, not blocks";
+    find("drawing-note").textContent = fits ? "" : `${maze.name} ${why}, so this is a new maze.`;
     this.sizes[0].valueAsNumber = fits ? maze.width : 5;
     this.sizes[1].valueAsNumber = fits ? maze.height : 5;
     this.facing.value = fits ? maze.facing : "N";
     this.resize();
-    return (await answerOf(find("drawing", "dialog"))) === "use" ? this.maze() : undefined;
+    const before = this.maze().text;
+    this.dialog.oncancel = (event) => {
+      if (this.maze().text !== before && !confirm("Throw this drawing away?"))
+        event.preventDefault();
+    };
+    return (await answerOf(this.dialog)) === "use" ? this.maze() : undefined;
   }
 
   private maze(): Maze {
-    const { width, height, start } = this;
-    const rows = this.rows();
+    const { width, height, start, goals, cellMm } = this;
+    const [rows, facing] = [this.rows(), (this.facing.value || "N") as Facing];
+    const lines = rows.map((row) => row.map((cell) => this.symbol(cell)).join(" "));
+    if (cellMm !== MAT_CELL_MM) lines.push(`cell_mm = ${cellMm}`);
     return {
-      name: "my maze",
-      text: rows.map((row) => `${row.map((cell) => this.symbol(cell)).join(" ")}\n`).join(""),
+      name: DRAWN,
+      text: [...lines, `facing = ${facing}`, ""].join("\n"),
       width,
       height,
       blocks: rows.flat().filter((cell) => this.symbol(cell) === "#"),
       start,
-      goals: [this.goal],
-      facing: (this.facing.value || "N") as Facing,
-      cellMm: 200,
+      goals,
+      facing,
+      cellMm,
     };
   }
 
@@ -78,7 +89,7 @@ export class Drawing {
 
   private symbol(cell: Cell): string {
     if (String(cell) === String(this.start)) return "S";
-    if (String(cell) === String(this.goal)) return "G";
+    if (this.goals.map(String).includes(String(cell))) return "G";
     return this.blocks.has(String(cell)) ? "#" : ".";
   }
 
@@ -90,9 +101,10 @@ export class Drawing {
       Math.min(x, this.width - 1),
       Math.min(y, this.height - 1),
     ];
-    [this.start, this.goal] = [within(this.start), within(this.goal)];
-    if (String(this.goal) === String(this.start))
-      this.goal = [this.start[0] ? 0 : 1, this.start[1]];
+    this.start = within(this.start);
+    const goals = new Map(this.goals.map(within).map((goal) => [String(goal), goal]));
+    goals.delete(String(this.start));
+    this.goals = goals.size ? [...goals.values()] : [[this.start[0] ? 0 : 1, this.start[1]]];
     this.grid.style.setProperty("--columns", String(this.width));
     this.grid.style.setProperty("--rows", String(this.height));
     this.grid.replaceChildren(
@@ -132,7 +144,7 @@ export class Drawing {
     if ("SG".includes(this.symbol(cell))) return undefined;
     this.blocks.delete(String(cell));
     if (tool === "start") this.start = cell;
-    else this.goal = cell;
+    else this.goals = [cell];
     this.paint();
     return undefined;
   }

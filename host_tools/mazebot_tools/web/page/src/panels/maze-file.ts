@@ -1,58 +1,92 @@
-// Opens a maze file. Python reads it, as the command line does, and may need a question answered.
+// Opens a maze file, and adjusts a maze. Python reads it, as the command line does.
 
 import { toBase64, toBytes } from "../bytes";
 import { answerOf, find, messageOf } from "../dom";
-import type { Cell, MazeOptions, Requests } from "../python/messages";
-import type { Python } from "../python/python";
+import type { Cell, Facing, Maze, MazeOptions, Requests, Seeks } from "../python/messages";
+import { Cancelled, type Python } from "../python/python";
+import { inPageWords, namesABox } from "../python/wording";
+import { greyPicture } from "./picture";
 
 const MOST_BYTES = 10_000_000;
-const MOST_PIXELS = 6_000_000;
 
-/** Undefined if the pupil gave up. */
-export async function openMaze(
-  python: Python,
-  file: File,
-): Promise<Requests["open_maze"]["gives"] | undefined> {
-  if (file.size > MOST_BYTES) throw new Error(`${file.name} is too big to be a maze.`);
-  const data = toBase64((await greyPicture(file)) ?? new Uint8Array(await file.arrayBuffer()));
-  find("maze-answers", "form").reset();
-  for (let options: MazeOptions = {}; ; options = answers()) {
-    try {
-      return await python.ask("open_maze", { name: file.name, data, options });
-    } catch (error) {
-      if (!/--(walls|index|start|goal)/.test(messageOf(error))) throw error;
-      find("maze-question").textContent = messageOf(error);
-      if ((await answerOf(find("maze-options", "dialog"))) !== "again") return undefined;
+type Opened = Requests["open_maze"]["gives"];
+type Reading = Requests["open_maze"]["takes"];
+
+export class MazeFiles {
+  /** The file behind the maze that was last opened, which may hold more than that maze. */
+  private last?: { maze: Maze; reading: Reading };
+
+  constructor(private readonly python: Python) {}
+
+  /** Undefined if the pupil gave up. */
+  async open(file: File): Promise<Opened | undefined> {
+    if (file.size > MOST_BYTES) throw new Error(`${file.name} is too big to be a maze.`);
+    const data = toBase64((await greyPicture(file)) ?? new Uint8Array(await file.arrayBuffer()));
+    showForm(undefined, {}, true);
+    return this.read({ name: file.name, data, options: {} }, true);
+  }
+
+  /** Asks for another start, goal, facing or sizes. */
+  async adjust(maze: Maze): Promise<Opened | undefined> {
+    const file = this.last?.maze === maze ? this.last.reading : undefined;
+    const { name, text, start, goals, facing, cellMm, wallMm, seeks } = maze;
+    const sizes = { cell_mm: cellMm, wall_mm: wallMm || undefined };
+    const options = { start, goals, facing, seeks: seeks ?? undefined, ...sizes };
+    const reading = file ?? { name, data: toBase64(toBytes(text)), options };
+    showForm(maze, reading.options, !!file);
+    const answers = await ask(`Adjust ${name}`, "");
+    return answers && this.read({ ...reading, options: answers }, !!file, true);
+  }
+
+  private async read(first: Reading, isFile: boolean, asked = false): Promise<Opened | undefined> {
+    for (let reading = first; ; asked = true) {
+      try {
+        const { maze, remarks } = await this.python.ask("open_maze", reading);
+        this.last = isFile ? { maze, reading } : undefined;
+        return { maze, remarks: remarks.map(inPageWords) };
+      } catch (error) {
+        if (error instanceof Cancelled || !(asked || namesABox(messageOf(error)))) throw error;
+        const options = await ask("This maze needs a little help", messageOf(error));
+        if (!options) return undefined;
+        reading = { ...reading, options };
+      }
     }
   }
 }
 
-function answers(): MazeOptions {
-  const text = (id: string) => find(`option-${id}`, "input").value || undefined;
-  const cell = (id: string) => text(id)?.match(/\d+/g)?.map(Number) as Cell | undefined;
-  const goal = cell("goal");
-  const index = Number(text("index")) || undefined;
-  return { walls: text("walls"), index, start: cell("start"), goals: goal && [goal] };
+const box = (id: string) => find(`option-${id}`, "input");
+const written = (cells: Cell[] = []) => cells.map(String).join("  ");
+
+/** A box that is left empty leaves the matter to the file, and shows in grey what that gave. */
+function showForm(maze: Maze | undefined, options: MazeOptions, isFile: boolean): void {
+  const fill = (id: string, value?: string | number, placeholder?: string | number) =>
+    Object.assign(box(id), { value: value ?? "", placeholder: placeholder ?? "" });
+  fill("start", options.start?.join(), maze?.start.join());
+  fill("goal", written(options.goals), written(maze?.goals));
+  fill("cell", options.cell_mm, maze?.cellMm);
+  fill("wall", options.wall_mm, maze?.wallMm);
+  find("wall-option").hidden = !!maze?.blocks;
+  find("option-seeks", "select").value = options.seeks ?? "";
+  fill("walls", options.walls);
+  fill("index", options.index);
+  find("option-facing", "select").value = options.facing ?? "";
+  find("file-options").hidden = !isFile;
 }
 
-/** As a PGM file, since Python has no Pillow here. Undefined for what is not a picture. */
-async function greyPicture(file: File): Promise<Uint8Array | undefined> {
-  const picture = await createImageBitmap(file).catch(() => undefined);
-  if (!picture) return undefined;
-  const { width, height } = picture;
-  const pen = width * height <= MOST_PIXELS && new OffscreenCanvas(width, height).getContext("2d");
-  if (!pen) throw new Error(`${file.name} has too many pixels. Make it smaller.`);
-  pen.fillStyle = "white";
-  pen.fillRect(0, 0, width, height);
-  pen.drawImage(picture, 0, 0);
-  const colours = pen.getImageData(0, 0, width, height).data;
-  const header = toBytes(`P5 ${width} ${height} 255\n`);
-  const grey = new Uint8Array(header.length + width * height);
-  grey.set(header);
-  for (let pixel = 0; pixel < width * height; pixel++) {
-    // The brightest channel, so that a coloured route counts as floor.
-    const channel = (index: number) => colours[4 * pixel + index] ?? 0;
-    grey[header.length + pixel] = Math.max(channel(0), channel(1), channel(2));
-  }
-  return grey;
+async function ask(title: string, question: string): Promise<MazeOptions | undefined> {
+  find("maze-options-title").textContent = title;
+  find("maze-question").textContent = question;
+  if ((await answerOf(find("maze-options", "dialog"))) !== "use") return undefined;
+  const cells = (id: string) =>
+    [...box(id).value.matchAll(/(\d+)\D+(\d+)/g)].map(([, x, y]): Cell => [Number(x), Number(y)]);
+  return {
+    start: cells("start")[0],
+    goals: cells("goal"),
+    facing: (find("option-facing", "select").value || undefined) as Facing | undefined,
+    cell_mm: box("cell").valueAsNumber || undefined,
+    wall_mm: box("wall").valueAsNumber || undefined,
+    seeks: (find("option-seeks", "select").value || undefined) as Seeks | undefined,
+    walls: box("walls").value || undefined,
+    index: box("index").valueAsNumber || undefined,
+  };
 }

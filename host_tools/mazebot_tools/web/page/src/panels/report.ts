@@ -1,11 +1,12 @@
 // Below the maze: how the run or the test went, and what the program printed.
 
-import { find } from "../dom";
+import { find, messageOf } from "../dom";
+import { Cancelled } from "../python/python";
 
 export class Report {
   private readonly status = find("status");
   private readonly printed = find("printed");
-  /** Another activity has begun, or the task has changed. */
+  /** Another activity has begun, or the task, the program or the maze has changed. */
   onBegin: (activity: "run" | "test" | null) => void = () => undefined;
   waitingForPython = true;
 
@@ -16,10 +17,14 @@ export class Report {
     this.say(this.waitingForPython ? "This will start as soon as Python has loaded…" : doing);
   }
 
-  clear(): void {
+  /** `lastRunOnShow` if the maze still shows a run of the program as it was. */
+  clear(lastRunOnShow = false): void {
     this.onBegin(null);
     this.print("");
     this.say("");
+    this.status.dataset.prompt = lastRunOnShow
+      ? "The maze shows your last run. Press Run to watch the changed program."
+      : "Press Run to watch your program.";
   }
 
   say(words: string, tone: "good" | "bad" | "" = ""): void {
@@ -27,6 +32,10 @@ export class Report {
     this.status.className = tone;
     find("onward").hidden = true;
   }
+
+  readonly complain = (error: unknown): void => {
+    if (!(error instanceof Cancelled)) this.say(messageOf(error), "bad");
+  };
 
   print(text: string): void {
     if (this.printed.textContent === text) return;

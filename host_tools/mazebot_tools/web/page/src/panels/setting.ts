@@ -2,10 +2,11 @@
 
 import type { Catalogue, Task } from "../catalogue";
 import { find, make, option } from "../dom";
-import type { Maze, SimulatedRobot } from "../python/messages";
+import type { Maze, SimulatedRobot, Trial } from "../python/messages";
 import { isRecord } from "../work/work";
 
 const OWN = "(own)"; // in the menu, since a file may have the name of a built-in maze
+const WATCHED = "(watched)";
 
 export class Setting {
   private readonly menu = find("maze", "select");
@@ -16,6 +17,8 @@ export class Setting {
   private readonly seed = find("seed", "input");
   private readonly correction = find("correction", "input");
   private own?: Maze;
+  /** One of Test's mazes that is not otherwise in the menu. */
+  private watched?: Maze;
   private task?: Task;
   private wantsRobot = false;
 
@@ -37,13 +40,13 @@ export class Setting {
 
   /** As it was drawn, or as its file has it. */
   get maze(): Maze {
-    const { mazes } = this.catalogue;
-    const builtIn = mazes.find(({ name }) => name === this.menu.value);
-    return builtIn ?? this.own ?? mazes[0];
+    const chosen = this.menu.value;
+    const extra = chosen === OWN ? this.own : chosen === WATCHED ? this.watched : undefined;
+    return extra ?? this.named.find(({ name }) => name === chosen) ?? this.catalogue.mazes[0];
   }
 
   get isBuiltIn(): boolean {
-    return this.maze !== this.own;
+    return this.catalogue.mazes.includes(this.maze);
   }
 
   /** With cells that the simulated robot fits in. */
@@ -71,21 +74,20 @@ export class Setting {
   }
 
   saved(): object {
-    const maze = this.isBuiltIn ? this.maze.name : OWN;
-    return { maze, own: this.own, onRobot: this.wantsRobot, ...this.robot };
+    return { maze: this.menu.value, own: this.own, onRobot: this.wantsRobot, ...this.robot };
   }
 
   /** `saved` may be anything, as it comes from storage or a link. */
   load(task: Task, saved: unknown): void {
-    const given = isRecord(saved) ? saved : {};
+    const given: Record<string, unknown> = isRecord(saved)
+      ? saved
+      : { ...task.robot, onRobot: !task.onGrid };
     this.task = task;
+    this.watched = undefined;
     this.own = isMaze(given.own) ? given.own : undefined;
     this.fillMenu();
     choose(this.menu, given.maze, task.mazes[0] ?? "mat");
-    choose(this.board, given.board, "pico");
-    choose(this.world, given.world, "typical");
-    this.seed.value = String(typeof given.seed === "number" ? given.seed : 0);
-    this.correction.checked = given.correction !== false;
+    this.setRobot(given);
     this.wantsRobot = given.onRobot === true;
     this.update(false);
   }
@@ -98,15 +100,41 @@ export class Setting {
     this.showMode();
   }
 
+  /** The one that was drawn or opened, whether or not it is chosen. */
+  get ownMaze(): Maze | undefined {
+    return this.own;
+  }
+
   useOwn(maze: Maze): void {
     this.own = maze;
     this.fillMenu();
-    this.use(OWN);
+    this.menu.value = OWN;
+    this.update(true);
   }
 
-  use(name: string): void {
-    this.menu.value = name;
-    this.update(true);
+  /** Exactly as Test had it. */
+  watch({ maze, robot, onGrid }: Trial): void {
+    const isNamed = this.named.some((each) => JSON.stringify(each) === JSON.stringify(maze));
+    this.watched = isNamed ? undefined : maze;
+    this.fillMenu();
+    this.menu.value = isNamed ? maze.name : WATCHED;
+    this.setRobot({ ...robot });
+    this.wantsRobot = !onGrid;
+    this.update(false);
+  }
+
+  /** A teacher's maze hides a built-in one of its name. */
+  private get named(): Maze[] {
+    const theirs = this.task?.ownMazes ?? [];
+    const isFree = ({ name }: Maze) => !theirs.some((maze) => maze.name === name);
+    return [...theirs, ...this.catalogue.mazes.filter(isFree)];
+  }
+
+  private setRobot(given: Record<string, unknown>): void {
+    choose(this.board, given.board, "pico");
+    choose(this.world, given.world, "typical");
+    this.seed.value = String(typeof given.seed === "number" ? given.seed : 0);
+    this.correction.checked = given.correction !== false;
   }
 
   private update(byPupil: boolean): void {
@@ -122,7 +150,7 @@ export class Setting {
 
   private fillMenu(): void {
     const tested = this.task?.mazes ?? [];
-    const others = this.catalogue.mazes.map(({ name }) => name).filter((n) => !tested.includes(n));
+    const others = this.named.map(({ name }) => name).filter((n) => !tested.includes(n));
     const group = (label: string, options: HTMLOptionElement[]) =>
       options.length ? [make("optgroup", { label }, ...options)] : [];
     this.menu.replaceChildren(
@@ -130,6 +158,7 @@ export class Setting {
         "This task's",
         tested.map((name) => option(name)),
       ),
+      ...group("From Test", this.watched ? [option(WATCHED, this.watched.name)] : []),
       ...group("Yours", this.own ? [option(OWN, this.own.name)] : []),
       ...group(
         "Others",

@@ -1,9 +1,9 @@
 // Test: the task's own check, on each of its mazes.
 
-import { find, make, messageOf } from "../dom";
+import { find, make, sign } from "../dom";
 import type { Editor } from "../editor/editor";
-import type { ChanceRun, Verdict } from "../python/messages";
-import { Cancelled, type Python } from "../python/python";
+import type { ChanceRun, TaskRef, Trial, Verdict } from "../python/messages";
+import type { Python } from "../python/python";
 import { chart } from "./chart";
 import type { Report } from "./report";
 
@@ -15,15 +15,15 @@ export class Tester {
     private readonly python: Python,
     private readonly editor: Editor,
     private readonly report: Report,
-    private readonly watcher: (maze: string) => (() => void) | undefined,
+    private readonly watch: (trial: Trial) => void,
   ) {}
 
   /** True if the program passed. */
-  async test(): Promise<boolean> {
+  async test(task: TaskRef): Promise<boolean> {
     this.clear();
     this.report.begin("test");
     const working = (this.working = new AbortController());
-    const { python: source, task } = this.editor.current;
+    const source = this.editor.current.python;
     const [failures, runs]: [Verdict[], ChanceRun[]] = [[], []];
     try {
       await this.python.ask("test", { source, task }, working.signal, ({ verdict, chance }) => {
@@ -33,14 +33,14 @@ export class Tester {
         if (chance) find("chart").replaceChildren(...chart(runs));
       });
     } catch (error) {
-      if (!(error instanceof Cancelled)) this.report.say(messageOf(error), "bad");
+      this.report.complain(error);
       return false;
     } finally {
       if (this.working === working) this.working = undefined;
     }
     const blamed = failures.find(({ line }) => line);
     this.editor.showWrong(blamed?.line ?? null, blamed?.words);
-    if (failures.length) this.report.say("Not yet.", "bad");
+    if (failures.length) this.report.say(`Not yet. ${this.editor.hint}`.trim(), "bad");
     else this.report.say("Passed. Well done!", "good");
     find("onward").hidden = failures.length > 0;
     return !failures.length;
@@ -58,21 +58,16 @@ export class Tester {
     find("chart").replaceChildren();
   }
 
-  private row({ maze, passed, words }: Verdict): HTMLElement {
-    const [className, sign, ariaLabel] =
-      passed === null
-        ? ["", "●", "Not marked"]
-        : passed
-          ? ["good", "✓", "Passed"]
-          : ["bad", "✗", "Failed"];
+  private row({ maze, passed, words, watch }: Verdict): HTMLElement {
     const row = make(
       "li",
       {},
-      make("span", { className: `sign ${className}`, role: "img", ariaLabel }, sign),
+      sign(passed),
       make("p", {}, make("b", {}, `${maze} `), String(words)),
     );
-    const onclick = this.watcher(maze);
-    if (onclick) row.append(make("button", { onclick, ariaLabel: `Watch ${maze}` }, "Watch"));
+    if (!watch) return row;
+    const onclick = () => this.watch(watch);
+    row.append(make("button", { onclick, ariaLabel: `Watch ${maze}` }, "Watch"));
     return row;
   }
 }

@@ -1,7 +1,12 @@
 // What passes between the page and Python. classroom/service.py is the other end.
 
+import type { Task } from "../catalogue";
+
 export type Cell = [x: number, y: number];
 export type Facing = "N" | "E" | "S" | "W";
+
+/** What a robot looks for, if it is not told the maze's size and goal. */
+export type Seeks = "exit" | "mark";
 
 export interface Maze {
   name: string;
@@ -14,6 +19,9 @@ export interface Maze {
   goals: Cell[];
   facing: Facing;
   cellMm: number;
+  /** 0 for blocks. Neither of these is in a maze that was drawn, or kept by an earlier release. */
+  wallMm?: number;
+  seeks?: Seeks | null;
 }
 
 export interface SimulatedRobot {
@@ -26,6 +34,7 @@ export interface SimulatedRobot {
 /** The replay's own data, of which the page reads only this. */
 export interface Scene {
   duration: number;
+  outline: unknown;
 }
 
 export interface Result {
@@ -47,11 +56,41 @@ export interface Film {
   onGrid?: boolean;
 }
 
+/** A built-in task's name, or a teacher's file. */
+export type TaskRef = string | { file: string };
+
+export interface Trial {
+  maze: Maze;
+  robot: SimulatedRobot;
+  onGrid: boolean;
+}
+
 export interface Verdict {
   maze: string;
   passed: boolean | null;
   words: string;
   line: number | null;
+  /** Where to see it again. */
+  watch: Trial | null;
+}
+
+/** What to do with one program, of which the page reads only the time allowed. */
+export interface Job {
+  seconds: number;
+}
+
+interface HandedIn {
+  task: TaskRef;
+  name: string;
+  data: string;
+}
+
+export interface Mark {
+  file: string;
+  passed: boolean;
+  reason: string;
+  /** A whole page, with the replay of the first failure. */
+  report: string;
 }
 
 export interface ChanceRun {
@@ -65,23 +104,21 @@ export interface MazeOptions {
   index?: number;
   start?: Cell;
   goals?: Cell[];
+  facing?: Facing;
+  cell_mm?: number;
+  wall_mm?: number;
+  seeks?: Seeks;
 }
 
 /** For each kind of request: what it takes, what it gives, and its news on the way. */
 export interface Requests {
   run: {
-    takes: {
-      source: string;
-      maze: Maze;
-      robot: SimulatedRobot;
-      onGrid: boolean;
-      knownMap: boolean;
-    };
+    takes: Trial & { source: string; knownMap: boolean };
     gives: Film;
     news: Film;
   };
   test: {
-    takes: { source: string; task: string };
+    takes: { source: string; task: TaskRef };
     gives: null;
     news: { verdict?: Verdict; chance?: ChanceRun };
   };
@@ -91,11 +128,30 @@ export interface Requests {
     gives: { maze: Maze; remarks: string[] };
     news: never;
   };
+  open_task: {
+    takes: { name: string; data: string };
+    gives: { task: Task; mazes: Maze[]; file: string };
+    news: never;
+  };
+  sort_files: {
+    takes: { names: string[] };
+    gives: { programs: string[]; remarks: string[] };
+    news: never;
+  };
+  prepare: { takes: HandedIn; gives: Job | null; news: never };
+  perform: { takes: { job: Job }; gives: unknown; news: never };
+  judge: { takes: HandedIn & { evidence: unknown }; gives: Mark; news: never };
+  tables: {
+    takes: { task: TaskRef; marks: Omit<Mark, "report">[] };
+    gives: { csv: string; junit: string };
+    news: never;
+  };
   settings: {
     takes: { maze: Maze; board: string; identity: unknown; deployed: string | null };
     gives: { board: string; architecture: string | null; files: Record<string, string> };
     news: never;
   };
+  follow: { takes: { lines: string; cutShort: string | null }; gives: Scene | null; news: never };
   replay: { takes: { name: string; data: string }; gives: Scene; news: never };
 }
 

@@ -2,6 +2,7 @@
 
 import { make } from "../dom";
 import type { Files, FromPython, Requests, ToPython } from "./messages";
+import { inPageWords } from "./wording";
 
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; " +
@@ -24,16 +25,29 @@ export class Python {
   private waiter?: Waiter;
   private queue: Promise<unknown> = Promise.resolve();
   private busy = false;
+  private readonly life = new AbortController();
 
   constructor(
     private readonly files: Promise<Files>,
     private readonly sandbox: string,
     private readonly progress: (share: number) => void,
   ) {
-    addEventListener("message", (event: MessageEvent<FromPython>) => {
+    const listen = (event: MessageEvent<FromPython>) => {
       if (event.source && event.source === this.frame?.contentWindow) this.hear(event.data);
-    });
+    };
+    addEventListener("message", listen, { signal: this.life.signal });
     this.ready = this.start();
+  }
+
+  /** A second one, which shares nothing with this. */
+  another(): Python {
+    return new Python(this.files, this.sandbox, () => undefined);
+  }
+
+  close(): void {
+    this.life.abort();
+    this.waiter?.reject(new Cancelled());
+    this.frame?.remove();
   }
 
   whenReady(): Promise<unknown> {
@@ -54,7 +68,7 @@ export class Python {
         if (!signal?.aborted) news?.(JSON.parse(json) as Requests[Kind]["news"]);
       });
       const reply = JSON.parse(json) as { value: Requests[Kind]["gives"]; refusal?: string };
-      if (reply.refusal) throw new Error(reply.refusal);
+      if (reply.refusal) throw new Error(inPageWords(reply.refusal));
       return reply.value;
     });
     this.queue = turn.catch(() => undefined);
@@ -107,6 +121,7 @@ export class Python {
   }
 
   private openFrame(files: Files): void {
+    if (this.life.signal.aborted) return;
     this.progress(0);
     this.frame = make("iframe", { hidden: true, title: "Python" });
     this.frame.sandbox.add("allow-scripts");

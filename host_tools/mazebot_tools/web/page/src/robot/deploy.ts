@@ -40,11 +40,17 @@ export async function deploy(
     delete wanted[path];
   }
 
+  await files.run(firmware.code.tieCalibration);
+  if (Object.entries(library).some(([path, digest]) => present.get(path) !== digest)) {
+    await files.remove(firmware.keystone);
+    present.delete(firmware.keystone);
+  }
   for (const path of Object.keys(ours)) {
     if (path in wanted || !firmware.builtSuffixes.some((end) => path.endsWith(end))) continue;
     await files.remove(path);
     delete ours[path];
   }
+  await files.run(firmware.code.removeEmptyFolders);
   const lacking = Object.entries(wanted).filter(([path, digest]) => present.get(path) !== digest);
   for (const [index, [path, digest]] of lacking.entries()) {
     await files.write(path, fromBase64(contents.get(digest) ?? ""));

@@ -22,6 +22,10 @@ export class BoardFiles {
     return new BoardFiles(repl);
   }
 
+  async run(code: string): Promise<void> {
+    await this.repl.exec(code);
+  }
+
   names(folder: string): Promise<string[]> {
     const path = quoted(folder);
     return this.repl.json(`[] if _size(${path}) is None else os.listdir(${path})`);

@@ -10,9 +10,14 @@ export interface Firmware {
   /** In base64, by digest. */
   contents: Record<string, string>;
   manifest: { path: string; version: number };
+  /** The robot refuses to start without this file, so it is missing while the others change. */
+  keystone: string;
   /** Of the library's files. */
   builtSuffixes: string[];
   factoryBoot: string;
+  /** A pattern for what a board prints as it starts, and what to say if that is in mid-run. */
+  restart: { sign: string; words: string };
   /** MicroPython that the command line sends too. */
-  code: Record<"helpers" | "identity" | "stopMotors" | "beforeProgram" | "afterProgram", string>;
+  code: Record<"helpers" | "identity" | "stopMotors" | "beforeProgram" | "runProgram", string> &
+    Record<"tieCalibration" | "removeEmptyFolders", string>;
 }

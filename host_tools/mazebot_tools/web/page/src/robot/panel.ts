@@ -1,13 +1,16 @@
 // "Send to robot": the dialog that leads through connecting, running and seeing the log.
 
 import { type Catalogue, fetchJson } from "../catalogue";
-import { find, messageOf, onClick, option } from "../dom";
+import { find, keepEnterInBoxes, messageOf, onClick, option } from "../dom";
 import type { Editor } from "../editor/editor";
 import type { Setting } from "../panels/setting";
 import type { Python } from "../python/python";
 import type { Stage } from "../stage/stage";
+import { showCommands } from "./by-command";
 import type { Firmware } from "./firmware";
+import { LiveView } from "./live-view";
 import { Robot } from "./robot";
+import { choosePort, LinkError } from "./wire";
 
 const MOST_PRINTED = 20_000; // characters; older ones scroll away
 const FACING = { N: "north (up)", E: "east (right)", S: "south (down)", W: "west (left)" };
@@ -17,19 +20,24 @@ export class RobotPanel {
   private readonly board = find("real-board", "select");
   private readonly cell = find("real-cell", "input");
   private readonly printed = find("real-printed");
+  private readonly live: LiveView;
   private port?: SerialPort;
   private robot?: Robot;
   private doing: "" | "preparing" | "running" | "fetching" = "";
-  private done: "" | "prepared" | "ran" = "";
+  private prepared = false;
+  /** The newest log before this page's last run. It outlasts a broken link, as that run's log does. */
+  private logBefore?: string;
 
   constructor(
-    { boards }: Catalogue,
+    private readonly catalogue: Catalogue,
     private readonly python: Python,
     private readonly editor: Editor,
     private readonly setting: Setting,
     private readonly stage: Stage,
+    private readonly programFile: () => string,
   ) {
-    this.board.append(...boards.map(({ name }) => option(name)));
+    this.live = new LiveView(catalogue, python);
+    this.board.append(...catalogue.boards.map(({ name }) => option(name)));
     this.board.onchange = () => this.suggestCell();
     this.cell.onchange = () => this.unprepare();
     onClick("send", () => this.open());
@@ -37,6 +45,7 @@ export class RobotPanel {
     onClick("real-run", () => this.attempt("running", () => this.run()));
     onClick("real-log", () => this.attempt("fetching", () => this.showLog()));
     onClick("real-stop", () => this.stop());
+    keepEnterInBoxes(this.dialog);
     this.dialog.onclose = () => void this.leave();
     addEventListener("pagehide", () => void this.stop());
   }
@@ -45,8 +54,15 @@ export class RobotPanel {
     const able = "serial" in navigator;
     find("no-serial").hidden = able;
     find("real-steps").hidden = !able;
-    const { name, start, facing } = this.setting.maze;
-    find("real-maze").textContent = name;
+    const { name, start, facing, seeks } = this.setting.maze;
+    const isNamed = this.setting.isBuiltIn && this.catalogue.namedMazes.includes(name);
+    showCommands(this.setting.maze, isNamed, this.programFile());
+    find("real-output").hidden = find("live").hidden = !able;
+    this.live.clear();
+    this.printed.textContent = "";
+    find("real-maze").textContent = seeks
+      ? `It is told only the sizes of a cell and a wall, and looks for the ${seeks}.`
+      : `It is told the size, start and goal of ${name}, but not its walls.`;
     find("real-start").textContent = `(${start.join(", ")}), facing ${FACING[facing]}`;
     if (!this.cell.value) this.suggestCell();
     this.unprepare();
@@ -62,29 +78,34 @@ export class RobotPanel {
   }
 
   private unprepare(): void {
-    this.done = "";
+    this.prepared = false;
     this.showButtons();
   }
 
-  private async prepare(): Promise<void> {
-    this.done = "";
-    this.port ??= await navigator.serial.requestPort().catch(() => {
-      throw new Error("No robot was chosen. Is it plugged in, with a cable that carries data?");
-    });
+  private async connected(): Promise<Robot> {
+    if (this.port?.connected === false) await this.forgetPort();
+    this.port ??= await choosePort();
+    if (this.robot) return this.robot;
     this.say("Connecting…");
-    this.printed.textContent = "";
     const firmware = await fetchJson<Firmware>("firmware.json");
-    this.robot ??= await Robot.connect(this.port, firmware, this.python);
+    return (this.robot = await Robot.connect(this.port, firmware, this.python));
+  }
+
+  private async prepare(): Promise<void> {
+    this.prepared = false;
+    if (!this.cell.reportValidity()) return;
+    const robot = await this.connected();
+    this.printed.textContent = "";
     const bar = find("real-progress", "progress");
     const maze = { ...this.setting.maze, cellMm: Number(this.cell.value || this.cell.placeholder) };
-    const ready = await this.robot.prepare(this.board.value, maze, {
+    const ready = await robot.prepare(this.board.value, maze, {
       share: (done) => {
         this.say("Copying the firmware…");
         bar.value = done;
       },
       note: (words) => this.print(`${words}\n`),
     });
-    this.done = "prepared";
+    this.prepared = true;
     this.say(ready, "good");
   }
 
@@ -92,8 +113,17 @@ export class RobotPanel {
     this.say("Running…");
     this.printed.textContent = "";
     this.editor.showWrong(null);
-    const ending = await this.robot?.run(this.editor.current.python, (text) => this.print(text));
-    this.done = "ran";
+    const robot = this.robot;
+    if (!robot) return;
+    robot.forgetStop();
+    this.live.clear();
+    this.logBefore = await robot.lastLog();
+    const listener = { printed: this.print.bind(this), logged: this.live.add.bind(this.live) };
+    const ending = await robot.run(this.editor.current.python, listener).catch((error: unknown) => {
+      this.live.end(messageOf(error));
+      throw error;
+    });
+    this.live.end(typeof ending === "object" ? ending.words : "The program was stopped.");
     if (typeof ending !== "object") {
       return this.say(
         `${ending === "ended" ? "The program ended" : "Stopped"}. The motors are off.`,
@@ -103,21 +133,30 @@ export class RobotPanel {
     this.say(`${ending.line ? `Line ${ending.line}: ` : ""}${ending.words}`, "bad");
   }
 
+  /** What the robot sent is all of a run, and is here even if the robot had no time to store it. */
   private async showLog(): Promise<void> {
-    const scene = await this.robot?.replay();
-    if (scene) void this.stage.showWhole(scene);
+    const sent = await this.live.scene();
+    if (sent) return void this.stage.showWhole(sent);
+    const robot = await this.connected();
+    const name = await robot.lastLog();
+    if (name === this.logBefore)
+      throw new Error("That run left no log. Did the program use the robot?");
+    if (!name) throw new Error("This robot has no log yet.");
+    const scene = await robot.replay(name);
+    this.say(`${name} is the newest log on the robot.`);
+    void this.stage.showWhole(scene);
   }
 
   private async stop(): Promise<void> {
     await this.robot
       ?.stop(() => this.doing === "running")
       .catch(async (error: unknown) => {
-        await this.disconnect();
+        await this.forgetPort();
         this.say(messageOf(error), "bad");
       });
   }
 
-  /** After any trouble it starts afresh, since the board may be another one by then. */
+  /** After trouble on the link it starts afresh, since the board may be another one by then. */
   private async attempt(doing: typeof this.doing, action: () => Promise<void>): Promise<void> {
     this.doing = doing;
     this.showButtons();
@@ -126,13 +165,12 @@ export class RobotPanel {
       await action();
     } catch (error) {
       this.say(messageOf(error), "bad");
-      await this.disconnect();
-      this.port = undefined;
+      if (error instanceof LinkError) await this.forgetPort();
     }
     this.doing = "";
     if (!this.dialog.open) await this.disconnect();
     this.showButtons();
-    if (doing !== "fetching") find(this.done ? "real-run" : "connect").focus();
+    if (doing !== "fetching") find(this.prepared ? "real-run" : "connect").focus();
   }
 
   private async leave(): Promise<void> {
@@ -143,17 +181,22 @@ export class RobotPanel {
   private async disconnect(): Promise<void> {
     const robot = this.robot;
     this.robot = undefined;
-    this.done = "";
+    this.prepared = false;
     await robot?.close();
+  }
+
+  private async forgetPort(): Promise<void> {
+    await this.disconnect();
+    this.port = undefined;
   }
 
   private showButtons(): void {
     const idle = !this.doing;
     find("connect", "button").disabled = this.board.disabled = this.cell.disabled = !idle;
-    find("real-run", "button").disabled = !idle || !this.done;
+    find("real-run", "button").disabled = !idle || !this.prepared;
     find("real-stop", "button").disabled = this.doing !== "running";
-    find("real-log", "button").disabled = !idle || this.done !== "ran";
-    find("real-progress").hidden = this.doing !== "preparing";
+    find("real-log", "button").disabled = !idle;
+    find("real-progress").style.visibility = this.doing === "preparing" ? "" : "hidden";
     if (idle) find("real-progress").removeAttribute("value");
   }
 

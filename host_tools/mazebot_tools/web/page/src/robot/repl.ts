@@ -2,7 +2,7 @@
 // "The MicroPython Interactive Interpreter Mode"). link/session.py does the same for the commands.
 
 import { fromLatin, toBytes, toLatin, toText } from "../bytes";
-import { BROKEN, type Wire } from "./wire";
+import { LinkError, type Wire } from "./wire";
 
 const [CTRL_A, CTRL_B, CTRL_C, CTRL_D, CTRL_E] = ["\x01", "\x02", "\x03", "\x04", "\x05"];
 const PROMPT = "raw REPL; CTRL-B to exit\r\n>";
@@ -50,12 +50,17 @@ export class Repl {
     return JSON.parse(printed.trim().split("\n").pop() ?? "") as Shape;
   }
 
+  /** To the running program's keyboard. If the link has broken, its reader will say so. */
+  type(text: string): void {
+    this.wire.write(text).catch(() => undefined);
+  }
+
   /** Ends an `exec` that has an `echo`. One Ctrl-C is not enough: code may swallow it. */
   async interruptProgram(): Promise<void> {
     const began = performance.now();
     for (let dueMs = 0; this.executing; await pause(20)) {
       const passedMs = performance.now() - began;
-      if (passedMs > INTERRUPT_MS) throw new Error(DEAF);
+      if (passedMs > INTERRUPT_MS) throw new LinkError(DEAF);
       if (passedMs < dueMs) continue;
       await this.wire.write(CTRL_C);
       dueMs = Math.max(passedMs + 200, TIDY_UP_MS);
@@ -87,7 +92,7 @@ export class Repl {
     const deadline = performance.now() + INTERRUPT_MS;
     this.wire.take();
     do {
-      if (performance.now() > deadline) throw new Error(DEAF);
+      if (performance.now() > deadline) throw new LinkError(DEAF);
       await this.wire.write(`\r${CTRL_C}\r${CTRL_A}`);
     } while (!(await this.wire.hears(PROMPT, TIDY_UP_MS)));
     do await pause(60);
@@ -107,7 +112,7 @@ export class Repl {
         const signal = await this.wire.read(1, ANSWER_MS);
         // It has met an error while compiling, and wants no more.
         if (signal === CTRL_D) return this.wire.write(CTRL_D);
-        if (signal !== CTRL_A) throw new Error(BROKEN);
+        if (signal !== CTRL_A) throw new LinkError();
         room += window;
       }
       const piece = code.slice(sent, sent + room);

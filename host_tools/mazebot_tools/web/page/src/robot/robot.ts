@@ -7,17 +7,12 @@ import { deploy, type Progress } from "./deploy";
 import { BoardFiles } from "./files";
 import type { Firmware } from "./firmware";
 import { RemoteError, Repl } from "./repl";
+import { type Listener, splitter } from "./stream";
 import { Wire } from "./wire";
 
 const EJECT =
   "This robot also shows up as a USB drive, which can be damaged if both write to it. " +
   "Eject that drive, leave the cable in, and press OK.";
-// The raw REPL would take a sys.exit() for a reset.
-const RUN = `
-try:
-    exec(globals().pop("_program"))
-except SystemExit:
-    pass`;
 
 export interface Failure {
   words: string;
@@ -26,7 +21,6 @@ export interface Failure {
 
 export class Robot {
   private stopping = false;
-  private earlierLogs: string[] = [];
 
   private constructor(
     private readonly repl: Repl,
@@ -52,17 +46,19 @@ export class Robot {
     return `The ${settings.board} robot is ready: ${news}.`;
   }
 
-  /** The motors are off when this returns. */
-  async run(source: string, echo: (text: string) => void): Promise<Failure | "stopped" | "ended"> {
-    const { beforeProgram, afterProgram } = this.firmware.code;
+  /** Before a `run`, so that a Stop from then on is heeded. */
+  forgetStop(): void {
     this.stopping = false;
-    this.earlierLogs = await logsIn(await this.freshFiles());
+  }
+
+  /** The motors are off when this returns. */
+  async run(source: string, listener: Listener): Promise<Failure | "stopped" | "ended"> {
+    const { beforeProgram, runProgram } = this.firmware.code;
     await this.repl.reset(); // so that the program has the whole heap
     try {
       const text = `__import__("binascii").a2b_base64("${toBase64(toBytes(source))}")`;
-      await this.repl.exec(`${beforeProgram}\n_program = compile(${text}, "program", "exec")`);
-      if (!this.stopping) await this.repl.exec(RUN, echo);
-      if (!this.stopping) await this.repl.exec(afterProgram, echo);
+      await this.repl.exec(`${beforeProgram}\n_script = compile(${text}, "program", "exec")`);
+      if (!this.stopping) await this.repl.exec(runProgram, this.echoTo(listener));
       return this.stopping ? "stopped" : "ended";
     } catch (error) {
       if (!(error instanceof RemoteError)) throw error;
@@ -84,27 +80,36 @@ export class Robot {
     }
   }
 
-  /** The log of the last `run`, as the replay shows it. */
-  async replay(): Promise<Scene> {
-    const files = await this.freshFiles();
-    const name = (await logsIn(files)).at(-1);
-    const log = name && !this.earlierLogs.includes(name) && (await files.read(`/robot/${name}`));
-    if (!name || !log) throw new Error("That run left no log. Did the program use the robot?");
-    return this.python.ask("replay", { name, data: toBase64(log) });
+  /** The name of the newest log, or "". */
+  async lastLog(): Promise<string> {
+    const names = await (await this.freshFiles()).names("/robot");
+    const logs = names.filter((name) => /^run-\d+\.log$/.test(name));
+    return logs.sort((a, b) => a.localeCompare(b, "en", { numeric: true })).at(-1) ?? "";
+  }
+
+  async replay(name: string): Promise<Scene> {
+    const log = await (await this.freshFiles()).read(`/robot/${name}`);
+    return this.python.ask("replay", { name, data: toBase64(log ?? new Uint8Array()) });
   }
 
   close(): Promise<void> {
     return this.repl.close();
   }
 
+  /** A board that has restarted would never say that the program has ended. */
+  private echoTo(listener: Listener): (text: string) => void {
+    const { sign, words } = this.firmware.restart;
+    let latest = "";
+    const printed = (text: string) => {
+      latest = latest.slice(-80) + text;
+      if (new RegExp(sign).test(latest)) throw new Error(words);
+      listener.printed(text);
+    };
+    return splitter({ ...listener, printed }, () => this.repl.type(" "));
+  }
+
   private async freshFiles(): Promise<BoardFiles> {
     await this.repl.reset();
     return BoardFiles.open(this.repl, this.firmware.code.helpers);
   }
-}
-
-/** Oldest first. */
-async function logsIn(files: BoardFiles): Promise<string[]> {
-  const logs = (await files.names("/robot")).filter((name) => /^run-\d+\.log$/.test(name));
-  return logs.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
 }

@@ -1,10 +1,24 @@
 // A serial port, as text with one character for each byte, and a deadline on every wait.
 
 import { fromLatin, toLatin } from "../bytes";
+import { messageOf } from "../dom";
 
-export const BROKEN =
+const BROKEN =
   "The link to the robot broke. If it is moving, press its button. Check the cable and the " +
   "battery, and connect again.";
+
+const NOT_OPENED =
+  "The port would not open. Another program, such as Thonny, or another tab may be using it.";
+const NEEDS_RIGHTS = ' On Linux you must also be in the group "dialout", or on some "uucp".';
+// After one of these the port is still open, and has a new stream. An ESP32 may begin with a break.
+const GLITCHES = ["BreakError", "BufferOverrunError", "FramingError", "ParityError"];
+
+/** The port is of no more use. */
+export class LinkError extends Error {
+  constructor(words = BROKEN) {
+    super(words);
+  }
+}
 
 export class Wire {
   private heard = "";
@@ -14,17 +28,17 @@ export class Wire {
 
   private constructor(
     private readonly port: SerialPort,
-    private readonly reader: ReadableStreamDefaultReader<Uint8Array>,
+    private reader: ReadableStreamDefaultReader<Uint8Array>,
     private readonly writer: WritableStreamDefaultWriter<Uint8Array>,
   ) {
     this.listening = this.listen();
   }
 
   static async open(port: SerialPort): Promise<Wire> {
-    await port.open({ baudRate: 115_200, bufferSize: 65_536 }).catch(() => {
-      throw new Error("That port is busy. Close any program that is using it, such as Thonny.");
+    await port.open({ baudRate: 115_200, bufferSize: 65_536 }).catch((error: unknown) => {
+      throw new LinkError(whyNotOpened(port, error));
     });
-    if (!port.readable || !port.writable) throw new Error(BROKEN);
+    if (!port.readable || !port.writable) throw new LinkError();
     return new Wire(port, port.readable.getReader(), port.writable.getWriter());
   }
 
@@ -34,7 +48,7 @@ export class Wire {
 
   async write(text: string): Promise<void> {
     await this.writer.write(fromLatin(text)).catch(() => {
-      throw new Error(BROKEN);
+      throw new LinkError();
     });
   }
 
@@ -46,7 +60,7 @@ export class Wire {
   }
 
   async read(count: number, patienceMs: number): Promise<string> {
-    if (!(await this.until(() => this.heard.length >= count, patienceMs))) throw new Error(BROKEN);
+    if (!(await this.until(() => this.heard.length >= count, patienceMs))) throw new LinkError();
     return this.take(count);
   }
 
@@ -57,7 +71,7 @@ export class Wire {
       if (each && this.heard) each(this.take(at < 0 ? undefined : at));
       return at >= 0;
     };
-    if (!(await this.until(arrived, patienceMs))) throw new Error(BROKEN);
+    if (!(await this.until(arrived, patienceMs))) throw new LinkError();
     const text = this.take(this.heard.indexOf(end));
     this.take(end.length);
     return text;
@@ -68,6 +82,7 @@ export class Wire {
   }
 
   async close(): Promise<void> {
+    this.closed = true;
     await this.reader.cancel().catch(() => undefined);
     await this.listening;
     this.reader.releaseLock();
@@ -78,7 +93,7 @@ export class Wire {
   private async until(done: () => boolean, patienceMs: number): Promise<boolean> {
     const deadline = performance.now() + patienceMs;
     while (!done()) {
-      if (this.closed) throw new Error(BROKEN);
+      if (this.closed) throw new LinkError();
       const left = deadline - performance.now();
       if (left <= 0) return false;
       await new Promise<void>((wake) => {
@@ -90,12 +105,40 @@ export class Wire {
   }
 
   private async listen(): Promise<void> {
-    for (;;) {
-      const { value } = await this.reader.read().catch(() => ({ value: undefined }));
-      if (value) this.heard += toLatin(value);
-      else this.closed = true;
+    while (!this.closed) {
+      try {
+        const { value } = await this.reader.read();
+        if (value) this.heard += toLatin(value);
+        else this.closed = true;
+      } catch (error) {
+        this.reader.releaseLock();
+        const next = !this.closed && GLITCHES.includes(nameOf(error)) && this.port.readable;
+        if (next) this.reader = next.getReader();
+        else this.closed = true;
+      }
       this.wake();
-      if (this.closed) return;
     }
   }
+}
+
+/** The browser asks which port. */
+export function choosePort(): Promise<SerialPort> {
+  return navigator.serial.requestPort().catch((error: unknown) => {
+    throw new LinkError(
+      nameOf(error) === "NotFoundError"
+        ? "No robot was chosen. Is it plugged in, with a cable that carries data?"
+        : `This browser does not let the page use a USB port. (${messageOf(error)})`,
+    );
+  });
+}
+
+const nameOf = (error: unknown) => (error instanceof Error ? error.name : "");
+
+function whyNotOpened(port: SerialPort, error: unknown): string {
+  if (port.connected === false) return "The robot is no longer plugged in.";
+  if (nameOf(error) === "InvalidStateError")
+    return "This page has the port open already. Reload it.";
+  if (nameOf(error) !== "NetworkError") return `The port would not open: ${messageOf(error)}`;
+  // The browser gives this one error for whatever the operating system has refused.
+  return NOT_OPENED + (/Linux/.test(navigator.userAgent) ? NEEDS_RIGHTS : "");
 }

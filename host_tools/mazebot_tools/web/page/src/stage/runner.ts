@@ -79,7 +79,8 @@ export class Runner implements Screen {
     this.editor.showRunning(null);
     this.editor.showWrong(result.line, result.words);
     const good = result.ending === "goal" && !result.contacts;
-    this.report.say(sentence(result), good ? "good" : result.ending === "short" ? "" : "bad");
+    const words = `${sentence(result)} ${good ? "" : this.editor.hint}`.trim();
+    this.report.say(words, good ? "good" : result.ending === "short" ? "" : "bad");
     this.showButtons();
   }
 

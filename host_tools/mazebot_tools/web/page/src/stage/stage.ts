@@ -26,7 +26,9 @@ export class Stage {
   show(scene: Scene, onGrid: boolean): Promise<void> {
     this.scene = scene;
     this.cue.onGrid = onGrid;
-    const frame = framed(`${this.page(scene)}<script>${this.catalogue.embed}</script>`);
+    const frame = framed(
+      `${replayPage(this.catalogue, scene)}<script>${this.catalogue.embed}</script>`,
+    );
     frame.inert = true;
     frame.onload = () => this.tell();
     this.newest?.drawn();
@@ -34,6 +36,10 @@ export class Stage {
       this.newest = { frame, drawn };
       this.home.append(frame);
     });
+  }
+
+  get showsARun(): boolean {
+    return !!this.scene?.duration;
   }
 
   seek(time: number): void {
@@ -48,12 +54,8 @@ export class Stage {
   }
 
   /** The whole replay, with its charts. */
-  async showWhole(scene: Scene): Promise<void> {
-    const frame = framed(this.page(scene));
-    find("replay-home").append(frame);
-    find("save-replay").onclick = () => saveFile("replay.html", this.page(scene), "text/html");
-    await answerOf(find("replay", "dialog"));
-    frame.remove();
+  showWhole(scene: Scene): Promise<void> {
+    return showPage(replayPage(this.catalogue, scene), "replay.html");
   }
 
   private frames(): HTMLIFrameElement[] {
@@ -63,15 +65,24 @@ export class Stage {
   private tell(): void {
     for (const frame of this.frames()) frame.contentWindow?.postMessage(this.cue, "*");
   }
-
-  /** A program may have had a hand in the scene, so it goes in as data and never as markup. */
-  private page(scene: Scene): string {
-    const data = JSON.stringify(scene).replaceAll("<", "\\u003c");
-    return this.catalogue.replay.replace("{{data}}", () => data);
-  }
 }
 
-function framed(page: string): HTMLIFrameElement {
+/** A program may have had a hand in the scene, so it goes in as data and never as markup. */
+export function replayPage({ replay }: Catalogue, scene: Scene): string {
+  const data = JSON.stringify(scene).replaceAll("<", "\\u003c");
+  return replay.replace("{{data}}", () => data);
+}
+
+/** Shows a whole page in a dialog, from where it can be saved. */
+export async function showPage(page: string, fileName: string): Promise<void> {
+  const frame = framed(page);
+  find("replay-home").append(frame);
+  find("save-replay").onclick = () => saveFile(fileName, page, "text/html");
+  await answerOf(find("replay", "dialog"));
+  frame.remove();
+}
+
+export function framed(page: string): HTMLIFrameElement {
   const frame = make("iframe", { title: "The replay" });
   frame.sandbox.add("allow-scripts");
   frame.srcdoc = page;

@@ -1,22 +1,21 @@
-// Whose work is in the editor, and where it is kept: storage, a file or a link.
+// Whose work is in the editor, and how it is kept in the browser.
 
 import type { Task } from "../catalogue";
-import { answerOf, find, messageOf, onClick, onFileChosen, saveFile } from "../dom";
+import { find, onClick } from "../dom";
 import type { Editor } from "../editor/editor";
 import type { Report } from "../panels/report";
 import type { Setting } from "../panels/setting";
 import type { TaskPanel } from "../panels/task";
-import { fileOf, readFile } from "./file";
-import { linkTo, readLink } from "./link";
-import { recall, remember } from "./storage";
-import { asWork, startOf, type Work } from "./work";
-
-const NO_STORAGE = "This browser will not keep your work. Press Save before you close the page.";
+import { linkTo } from "./link";
+import { chooseEarlier, newId, shelfOf, shelve } from "./shelf";
+import { onChangeElsewhere, recall, remember } from "./storage";
+import { asWork, hasHiddenBlocks, isRecord, startOf, type Work } from "./work";
 
 export class Desk {
-  /** Somebody else's program is on show. It is never stored unless the pupil keeps it. */
-  private guest = false;
-  private warned = false;
+  /** Set while somebody else's program is on show: the place on the shelf for changes to it. */
+  private guest?: string;
+  /** The stored work, as this tab last knew it. */
+  private known = "";
 
   constructor(
     private readonly tasks: TaskPanel,
@@ -27,39 +26,35 @@ export class Desk {
   ) {
     tasks.onChoice((task) => this.openOwn(task));
     onClick("restart", () => this.replaceOwn(startOf(tasks.current), "the starting program"));
-    onClick("save", () => this.save());
-    onClick("share", () => this.share());
-    onClick("keep", () => this.replaceOwn(this.editor.current, "this program", true));
+    onClick("show-earlier", () => this.bringBack());
+    editor.onDiscard = () => this.setAside(editor.current, "Python, before going back to blocks");
+    onChangeElsewhere((key) => this.followOtherTab(key));
+    onClick("keep", () => this.replaceOwn(this.editor.current, "this program", setting.saved()));
     onClick("leave", () => this.openOwn(tasks.current));
-    onFileChosen("open", (file) => this.tried(() => this.openFile(file)));
-    addEventListener("hashchange", () => void this.followAddress());
   }
 
-  /** `#NAME` opens a task, and a shared link shows its program. Neither runs anything. */
-  async followAddress(): Promise<void> {
-    const hash = location.hash;
-    const task = this.tasks.named(hash.slice(1)) ?? this.tasks.named(recall("task"));
-    this.openOwn(task ?? this.tasks.current);
-    await this.tried(async () => {
-      const shared = await readLink(hash);
-      if (!shared) return;
-      this.setGuest(true);
-      history.replaceState(null, "", hash);
-      this.show(shared.work, shared.setting);
-    });
+  /** Somebody else's program, from the link `hash`. `state` is that address's, after a reload. */
+  showShared(work: Work, setting: unknown, hash: string, state: unknown): void {
+    const guest = isRecord(state) && typeof state.guest === "string" ? state.guest : newId();
+    this.setGuest(guest);
+    history.replaceState({ guest }, "", hash);
+    this.show(work, setting);
   }
 
-  /** After every change. A guest's changes go into the address, so a reload keeps those too. */
+  /** After every change. A guest's changes go on the shelf, and into the address for a reload. */
   store(): void {
-    if (this.guest) {
-      void this.link().then((link) => this.guest && history.replaceState(null, "", link));
+    const [work, guest] = [this.editor.current, this.guest];
+    if (guest) {
+      this.setAside(work, "Your changes to a shared program", guest);
+      void this.link().then(
+        (link) => this.guest === guest && history.replaceState({ guest }, "", link),
+      );
       return;
     }
-    const work = this.editor.current;
-    if (!remember(`work/${work.task}`, work) && !this.warned) {
-      this.warned = true;
-      this.report.say(NO_STORAGE, "bad");
-    }
+    // A tab that was asleep has not heard what another stored.
+    const stored = this.own(this.tasks.current);
+    if (stored && JSON.stringify(stored) !== this.known) this.setAside(stored, "From another tab");
+    this.keep(work);
   }
 
   storeSetting(): void {
@@ -67,11 +62,54 @@ export class Desk {
     else remember(`setting/${this.tasks.current.name}`, this.setting.saved());
   }
 
-  private openOwn(task: Task): void {
-    this.setGuest(false);
-    history.replaceState(null, "", `#${task.name}`);
+  private keep(work: Work): void {
+    this.tasks.beforeChange(work.task);
+    find("no-storage").hidden = remember(`work/${work.task}`, work);
+    this.known = JSON.stringify(asWork(work));
+    this.tasks.showTicks();
+  }
+
+  private setAside(work: Work, why: string, id?: string): void {
+    const isOnShow = work.task === this.tasks.current.name && (!this.guest || id);
+    shelve(work, isOnShow ? this.setting.saved() : recall(`setting/${work.task}`), why, id);
+    this.showShelf();
+  }
+
+  private showShelf(): void {
+    find("show-earlier").hidden = !shelfOf(this.tasks.current.name).length;
+  }
+
+  private async bringBack(): Promise<void> {
+    const earlier = await chooseEarlier(this.tasks.current.name);
+    if (earlier) this.replaceOwn(earlier.work, undefined, earlier.setting);
+  }
+
+  /** So that two tabs are two views of one piece of work. */
+  private followOtherTab(key: string): void {
+    const task = this.tasks.current;
+    if (!this.guest && [`work/${task.name}`, `setting/${task.name}`].includes(key))
+      this.showOwn(task);
+    this.tasks.showTicks();
+    this.showShelf();
+  }
+
+  openOwn(task: Task): void {
+    const changed = shelfOf(this.tasks.current.name).some(({ id }) => id === this.guest);
+    const { title } = this.tasks.current;
+    this.setGuest(undefined);
+    history.replaceState(null, "", `#${encodeURIComponent(task.name)}`);
     remember("task", task.name);
-    this.show(this.own(task) ?? startOf(task), recall(`setting/${task.name}`));
+    this.showOwn(task);
+    if (changed)
+      this.report.say(
+        `Your changes to the shared program are kept in “${title}”, under Earlier programs.`,
+      );
+  }
+
+  private showOwn(task: Task): void {
+    const work = this.own(task);
+    this.known = JSON.stringify(work);
+    this.show(work ?? startOf(task), recall(`setting/${task.name}`));
   }
 
   private own(task: Task): Work | undefined {
@@ -84,73 +122,52 @@ export class Desk {
     this.editor.load({ ...work, task: task.name });
     this.report.clear();
     this.setting.load(task, setting);
+    this.showShelf();
   }
 
   private taskOf(work: Work): Task {
     return this.tasks.named(work.task) ?? this.tasks.playground;
   }
 
-  private replaceOwn(work: Work, what: string, withSetting = false): void {
+  /** It asks first, if it is told `what` the new work is. False if the answer is no. */
+  replaceOwn(work: Work, what?: string, setting?: unknown): boolean {
     const task = this.taskOf(work);
-    const before = this.own(task)?.python.trim();
-    const precious = before && ![task.python.trim(), work.python.trim()].includes(before);
-    if (precious && !confirm(`Replace your work on "${task.title}" with ${what}?`)) return;
-    remember(`work/${task.name}`, work);
-    if (withSetting) remember(`setting/${task.name}`, this.setting.saved());
+    const before = this.own(task) ?? startOf(task);
+    const maze = ownMazeIn(recall(`setting/${task.name}`));
+    const losesMaze = setting && maze && maze !== ownMazeIn(setting);
+    if (losesMaze || wouldBeLost(before, [work, startOf(task)])) {
+      if (what && !confirm(`Replace your work on "${task.title}" with ${what}?`)) return false;
+      this.setAside(before, `Replaced by ${what ?? "an earlier program"}`);
+    }
+    this.keep({ ...work, task: task.name });
+    if (setting) remember(`setting/${task.name}`, setting);
+    if (setting && work.task === this.tasks.current.name) this.setGuest(undefined); // it is kept
     this.openOwn(task);
+    return true;
   }
 
-  private async openFile(file: File): Promise<void> {
-    const work = await readFile(file, this.tasks.current.name);
-    this.replaceOwn(work, file.name);
+  link(): Promise<string> {
+    const task = this.tasks.current.file;
+    return linkTo({ work: this.editor.current, setting: this.setting.saved(), task });
   }
 
-  private async save(): Promise<void> {
-    const pupil = find("pupil", "input");
-    const known = recall("pupil");
-    pupil.value = typeof known === "string" ? known : "";
-    if ((await answerOf(find("saving", "dialog"))) !== "save") return;
-    remember("pupil", pupil.value);
-    const name = [pupil.value.trim(), this.tasks.current.name].filter(Boolean).join(" ");
-    saveFile(`${name}.py`, fileOf(this.editor.current), "text/x-python");
-  }
-
-  private async share(): Promise<void> {
-    const box = find("link", "input");
-    box.value = await this.link();
-    find("copied").textContent = "";
-    find("copy").onclick = () => {
-      box.select();
-      Promise.resolve()
-        .then(() => navigator.clipboard.writeText(box.value))
-        .then(
-          () => (find("copied").textContent = "Copied."),
-          () => (find("copied").textContent = "Press Ctrl+C to copy it."),
-        );
-    };
-    await answerOf(find("sharing", "dialog"));
-  }
-
-  private link(): Promise<string> {
-    return linkTo({ work: this.editor.current, setting: this.setting.saved() });
-  }
-
-  private setGuest(guest: boolean): void {
+  private setGuest(guest: string | undefined): void {
     if (this.guest && !guest) this.guestLeft();
     this.guest = guest;
     find("guest").hidden = !guest;
-    find("restart").hidden = guest;
+    find("restart").hidden = !!guest;
   }
 
   get isGuest(): boolean {
-    return this.guest;
+    return !!this.guest;
   }
+}
 
-  private async tried(action: () => Promise<void>): Promise<void> {
-    try {
-      await action();
-    } catch (error) {
-      this.report.say(messageOf(error), "bad");
-    }
-  }
+const ownMazeIn = (setting: unknown) => isRecord(setting) && JSON.stringify(setting.own);
+
+function wouldBeLost(work: Work, others: Work[]): boolean {
+  const holdsIt = ({ python, blocks }: Work) =>
+    python.trim() === work.python.trim() &&
+    (!hasHiddenBlocks(work) || JSON.stringify(blocks) === JSON.stringify(work.blocks));
+  return !others.some(holdsIt);
 }

@@ -14,6 +14,14 @@ export function recall(key: string): unknown {
   }
 }
 
+/** `changed` hears the key of whatever another tab stores. */
+export function onChangeElsewhere(changed: (key: string) => void): void {
+  addEventListener(
+    "storage",
+    ({ key }) => key?.startsWith(PREFIX) && changed(key.slice(PREFIX.length)),
+  );
+}
+
 /** False if it will last only until the page is closed. */
 export function remember(key: string, value: unknown): boolean {
   try {

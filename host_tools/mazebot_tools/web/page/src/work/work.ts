@@ -30,6 +30,12 @@ export function asWork(value: unknown): Work | undefined {
   return { task, language: language === "python" ? "python" : "blocks", python, blocks };
 }
 
+/** Whether it holds more than its Python shows: loose blocks, or blocks that were taken over. */
+export function hasHiddenBlocks({ language, blocks }: Work): boolean {
+  const stacks = isRecord(blocks) && isRecord(blocks.blocks) && blocks.blocks.blocks;
+  return Array.isArray(stacks) && (stacks.length > 1 || language === "python");
+}
+
 export function checkVersion(version: string | undefined, what: string): void {
   if (Number(version) > VERSION) {
     throw new Error(`This ${what} is from a newer mazebot. Open it in that one's page.`);

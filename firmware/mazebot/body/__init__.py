@@ -1,1 +1,0 @@
-"""What the robot is: its motors, its wheels, its outline and where its sensors sit."""

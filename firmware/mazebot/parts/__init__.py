@@ -1,0 +1,1 @@
+"""The parts that only some robots have. `mazebot.assembly` chooses among them."""

@@ -1,0 +1,1 @@
+"""Finding its place again, after a crash, a shove or being lifted."""

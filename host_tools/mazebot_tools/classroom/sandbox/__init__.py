@@ -1,0 +1,1 @@
+"""Runs pupils' programs where they can do no harm: in the page's Pyodide, under Deno."""

@@ -1,0 +1,1 @@
+"""`mazebot doctor`: asks the board for pulses and looks, and judges what it recorded."""

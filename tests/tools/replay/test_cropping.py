@@ -1,0 +1,24 @@
+from math import dist
+
+from mazebot_sim import parse_maze, simulate
+from mazebot_tools.replay.log import read_log
+from mazebot_tools.replay.page import page_data
+from mazebot_tools.replay.scene import scene_of_log, scene_of_run
+
+BEND = """
+cell_mm = 300
++---+---+---+
+  S         |
++---+---+   +
+"""
+
+
+def test_a_run_that_seeks_the_exit_is_shown_on_the_floor_that_it_used():
+    run = simulate(parse_maze(BEND, seeks="exit"), board="pico-mouse")
+    scene = scene_of_run(run)
+    assert scene.log.outline.width < 15
+    assert dist(scene.believed.poses[-1][1:3], scene.track.poses[-1][1:3]) < 100
+    assert page_data(scene)["truth"]["walls"].count("2") > 6
+    x, y = scene.log.outline.start
+    assert scene.truth.maze.outline.goals == ((x + 2, y),)
+    assert scene_of_log(read_log(run.log), "").log.outline.height < 15
