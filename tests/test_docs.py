@@ -10,6 +10,7 @@ import pytest
 from mazebot_sim import simulate
 from mazebot_sim.running.run import JSON_FIELDS
 from mazebot_sim.world.faults import FAULTS
+from mazebot_sim.world.recipes import KEYS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -55,6 +56,10 @@ def test_every_field_and_fault_is_documented():
     ] == []
 
 
+def test_every_key_of_a_world_is_documented():
+    assert [key for key in KEYS if f"`{key}`" not in read("worlds.md")] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_api_page_names_every_module_that_a_page_offers(page):
     dotted = r"(?<!python -m )\bmazebot(?:_sim|_tools)?(?:\.\w+)+"
@@ -68,7 +73,7 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / name if name else page
@@ -77,5 +82,5 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_documented_parts_fit_the_default_robot(tmp_path):
-    (tmp_path / "parts.py").write_text(examples("simulator.md")[0])
+    (tmp_path / "parts.py").write_text(examples("own-parts.md")[1])
     assert simulate("mat", parts=tmp_path / "parts.py").ok

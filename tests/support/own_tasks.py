@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "classroom.md").read_text("utf-8")
 EXAMPLE = re.search(r"(?s)```toml\n(.*?)```", MANUAL)[1]
 
 RIGHT_HAND_SOLVER = """

@@ -1,4 +1,4 @@
-"""Reads a teacher's own task, which is one TOML file. docs/teaching.md describes the format."""
+"""Reads a teacher's own task, which is one TOML file. docs/classroom.md describes it."""
 
 import re
 import tomllib

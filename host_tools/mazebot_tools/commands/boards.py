@@ -25,10 +25,8 @@ app = typer.Typer(add_completion=False)
 PAGE_HEAD = """\
 # Wiring
 
-<!-- Made from the profiles by `mazebot boards --markdown`. Change them, not this page. -->
-
 Pins are GPIO numbers, not places on the header. `mazebot boards FILE` prints the same table for
-[a profile of your own](profiles.md).
+a profile of your own.
 """
 
 

@@ -1,4 +1,4 @@
-"""Checks the page's types and style: `python -m mazebot_tools.web.lint`."""
+"""Checks the page's types and style: `python -m mazebot_tools.web.lint [--format]`."""
 
 import shutil
 import subprocess

@@ -1,4 +1,9 @@
-"""Fetches what the page and the sandbox need, once and at pinned versions, into a cache."""
+"""Fetches what the page and the sandbox need, once and at pinned versions, into a cache.
+
+To change a library, edit `page/package.json`, and make the lock file in a copy of that folder with
+`npm install --legacy-peer-deps --omit-lockfile-registry-resolved`. A new Pyodide may need other
+wheels, which are listed here.
+"""
 
 import hashlib
 import os

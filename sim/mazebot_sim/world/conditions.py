@@ -25,21 +25,21 @@ def _each(perfect: Span | None, least: float, most: float) -> Any:
 class Conditions:
     # What the owner's parts and floor are really like.
     lag_s: float | None = _once(None, 0.005, 2, logarithmic=True)  # None is the profile's
-    gain: float = _once(1.0, 0.1, 10)
-    grip_mm_s2: float = _once(4500.0, 100, 50_000)
-    wheel_scale: float = _once(1.0, 0.3, 3)
+    gain: float = _once(1.0, 0.1, 10)  # both motors' speed per volt, over the profile's
+    grip_mm_s2: float = _once(4500.0, 100, 50_000)  # where the tyres slip
+    wheel_scale: float = _once(1.0, 0.3, 3)  # each scale is the truth over what the robot is told
     track_scale: float = _once(1.0, 0.3, 3)
     counts_scale: float = _once(1.0, 0.05, 20)  # a wrong gear ratio can be far out
     cell_scale: float = _once(1.0, 0.3, 3)
     thin_cell_scale: float = _once(1.0, 0.3, 3)  # the same, in a maze of thin walls
-    block_scale: float = _once(1.0, 0.1, 1.1)
-    reach_mm: float = _once(1200.0, 20, 10_000)
+    block_scale: float = _once(1.0, 0.1, 1.1)  # a block's side, over a cell's
+    reach_mm: float = _once(1200.0, 20, 10_000)  # beyond this, too little light returns
     range_offset_mm: Span = _each((0.0, 0.0), -200, 200)
     range_scale: Span = _each((1.0, 1.0), 0.5, 2)
-    range_askew_deg: Span = _each((0.0, 0.0), -45, 45)
-    range_height_mm: float = _once(30.0, 2, 300)
-    floor_reflectance: float = _once(0.0, 0, 20)
-    cpu_scale: float = _once(1.0, 0.01, 20)
+    range_askew_deg: Span = _each((0.0, 0.0), -45, 45)  # the true angle, less the profile's
+    range_height_mm: float = _once(30.0, 2, 300)  # above the floor
+    floor_reflectance: float = _once(0.0, 0, 20)  # over the walls'
+    cpu_scale: float = _once(1.0, 0.01, 20)  # of the time charged for the firmware's work
     image: float = _once(0.0, 0, 1)  # 1 for a board that runs our own image
 
     # The most that a thing is out, either way. Those without a unit are fractions.
@@ -49,7 +49,7 @@ class Conditions:
     motor_offset: float = _once(0.0, 0, 1)
     gyro_scale: float = _once(0.0, 0, 0.5)
     gyro_bias_dps: float = _once(0.0, 0, 200)
-    placing_mm: float = _once(0.0, 0, 40)
+    placing_mm: float = _once(0.0, 0, 40)  # as the robot is set down
     placing_deg: float = _once(0.0, 0, 45)
     block_shift_mm: float = _once(0.0, 0, 50)
     wall_shift_mm: float = _once(0.0, 0, 20)
@@ -62,8 +62,8 @@ class Conditions:
     range_noise_mm: float = _once(0.0, 0, 200)  # one sigma at a 33 ms budget ...
     range_noise_fraction: float = _once(0.0, 0, 1)  # ... plus this much of the range
     invalid_readings: float = _once(0.0, 0, 1)  # chances
-    far_invalid_readings: float = _once(0.0, 0, 1)
-    wild_readings: float = _once(0.0, 0, 1)
+    far_invalid_readings: float = _once(0.0, 0, 1)  # past 400 mm
+    wild_readings: float = _once(0.0, 0, 1)  # wrong, but flagged as valid
     gyro_wander_dps: float = _once(0.0, 0, 10)  # per root second
     gyro_noise_dps: float = _once(0.0, 0, 50)
     pause_ms: Span | None = _each(None, 0, 500)  # about one a second

@@ -111,6 +111,16 @@ WILD = {
     "cpu_scale": (1, 2),
 }
 # Where public recordings of real parts lie outside `wild`. docs/testing.md has the sources.
+# The fits are ours:
+# - An N20 on a DRV8833, stepped to full drive (maxAccel1.csv), follows a lag of 27 ms to 7 rpm
+#   (rms). The file does not say whether its wheels were on the floor.
+# - Two VL53L1X (distanceSensorsCalibration1.csv) read from 9 mm short to 7 mm long up to 165 mm,
+#   and far too short beyond. A floor of reflectance 0.2, 21 mm below, fits the front one to 35 mm
+#   (rms), and one of 2, 18 mm below, fits the left one to 14 mm. No world has a wrong reading
+#   that stays for one distance alone, as the front one does.
+# - An MPU6050 at rest (params_gyro.csv and R_q_gz.csv, taken to be in radians) has noise of
+#   0.104 degrees a second, and a scale that is out by up to 3.1%. `typical` covers its bias.
+# - A VL53L0X at 75 mm and 50 Hz has 2.2 mm of noise and no drift, which `typical` covers.
 RECORDED = {
     "lag_s": (0.025, 0.30),
     "range_height_mm": (17, 40),
@@ -147,27 +157,27 @@ BETWEEN = {
     "range_offset_mm": (-10.0, 10.0),
     "pause_ms": (3.0, 16.0),
 }
-# What `home` adds. docs/worlds.md gives the reason for each size.
+# What `home` adds: effects that the firmware does not model.
 HOME = {
-    "sticking_volts": (0.1, 0.6),
-    "tight_spot_volts": (0.03, 0.3),
-    "spin_lag": (0.7, 1.3),
-    "battery_ohms": (0.6, 1.6),
+    "sticking_volts": (0.1, 0.6),  # Pimoroni's N20 starts below 1.2 V
+    "tight_spot_volts": (0.03, 0.3),  # for about 60 degrees of each turn
+    "spin_lag": (0.7, 1.3),  # an even disc gives 0.7, and a UKMARSBOT measured 1.1
+    "battery_ohms": (0.6, 1.6),  # four AAA cells of 0.15 to 0.3 ohms, and their holder
     "wheel_runout_mm": (0.0, 0.25),
-    "snags_per_m": (0.0, 1.5),
+    "snags_per_m": (0.0, 1.5),  # a wheel loses 0.3 to 2 mm on a crumb or a piece of tape
     "turn_scrub": (0.0, 0.02),
-    "wall_shade": (0.1, 1.0),
+    "wall_shade": (0.1, 1.0),  # grey (0.19) fades out at 700 mm, as in the VL53L0X's data sheet
     "thin_wall_shade": (0.7, 1.0),
     "wall_gloss": (0.0, 1.0),
-    "range_crosstalk": (0.02, 0.2),
+    "range_crosstalk": (0.02, 0.2),  # at worst, a dark wall at 300 mm reads 15% short
     "range_walk_mm": (-3.0, 3.0),
-    "range_drift_mm": (-4.0, 4.0),
+    "range_drift_mm": (-4.0, 4.0),  # the data sheet allows 10 mm for temperature
     "range_field_scale": (0.9, 1.2),
     "range_tilt_deg": (-2.0, 2.0),
     "block_skew_deg": (1.0, 3.0),
     "wall_skew_deg": 0.5,
     "edge_skew_mm": (2.0, 6.0),
-    "gyro_warming_c": (0.0, 3.0),
+    "gyro_warming_c": (0.0, 3.0),  # each degree moves an MPU6050's bias by up to 0.16 dps
     "gyro_shake_dps": (0.2, 1.0),
 }
 # A table is not black, boxes that stand askew need room, and no sensor is glued on quite straight.

@@ -272,8 +272,7 @@ def test_any_value_anywhere_gives_a_profile_fit_for_json_or_a_message(key, value
 
 
 def test_the_manual_names_every_key():
-    docs = Path(__file__).parents[3] / "docs"
-    manual = "".join((docs / page).read_text("utf-8") for page in ("profiles.md", "calibration.md"))
+    manual = (Path(__file__).parents[3] / "docs/profiles.md").read_text("utf-8")
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
     tables = [kind for kind in vars(schema).values() if isinstance(kind, type(schema.Table))]
     assert {key for table in tables for key in table.model_fields} - named == set()

@@ -46,9 +46,16 @@ def test_a_name_stays_text(tmp_path):
     assert boards(file, "--markdown").startswith(r"## \[/b\] \<i\> :cat:")
 
 
-def test_the_wiring_page_is_what_the_profiles_say():
-    page = (Path(__file__).parents[3] / "docs/wiring.md").read_text("utf-8")
-    assert page == boards("--markdown"), "run: mazebot boards --markdown > docs/wiring.md"
+def test_the_tutorials_wiring_is_what_the_profile_says():
+    page = (Path(__file__).parents[3] / "docs/first-robot.md").read_text("utf-8")
+    [table] = [part for part in boards("pico", "--markdown").split("\n\n") if part.startswith("|")]
+    assert f"\n\n{table}\n\n" in page, "copy it from: mazebot boards pico --markdown"
+
+
+def test_the_markdown_page_has_every_profile():
+    page = boards("--markdown")
+    for name in BOARDS:
+        assert boards(name, "--markdown") in page or f"`{name}` is wired the same way" in page
 
 
 def answer(file, answers):
