@@ -15,11 +15,13 @@ from mazebot.sensing.senses import Senses
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from mazebot.body import Body
     from mazebot.hal import Hardware
+    from mazebot.maze.map import Map
     from mazebot.maze.outline import Outline
     from mazebot.mouse import Watcher
-    from mazebot.storage.store import Store
 
 _ENCODER_RESERVE = const(0.8)  # of its fastest count, since a wheel overshoots its speed a little
 _MAT_CELLS = const(64)  # a search of any more is long enough to be worth saving on the way
@@ -72,9 +74,9 @@ def assemble(
 
 
 def make_pilot(
-    drive: Drive, trip: "Outline", watcher: "Watcher", is_search: bool, store: "Store | None" = None
+    drive: Drive, trip: "Outline", watcher: "Watcher", save_map: "Callable[[Map], None] | None"
 ) -> Pilot:
-    """With a `store`, a long search saves its map now and then."""
+    """A search is given `save_map`, and if it is long it calls that now and then."""
     body, kind = drive.body, Moves
     if body.profile["limits"].get("keep_heading"):
         from mazebot.parts.mecanum import Slides as kind
@@ -83,11 +85,11 @@ def make_pilot(
     elif body.sees_sideways:
         from mazebot.racing.corners import Corners as kind
     moves = kind(drive, trip.start, trip.facing)
-    if is_search and kind is Moves and trip.width * trip.height <= _MAT_CELLS:
+    if save_map and kind is Moves and trip.width * trip.height <= _MAT_CELLS:
         return Pilot(trip, watcher, moves)
     from mazebot.racing.racer import Racer
 
-    return Racer(trip, watcher, moves, is_search, store)
+    return Racer(trip, watcher, moves, save_map)
 
 
 def top_speed_mm_s(hardware: "Hardware", body: "Body") -> float:

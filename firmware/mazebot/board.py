@@ -3,8 +3,8 @@
 import json
 import os
 
-from mazebot.compiler import pack_heap
 from mazebot.errors import Stopped
+from mazebot.heap import pack_heap
 from mazebot.maze.outline import Outline
 
 TYPE_CHECKING = False
@@ -20,6 +20,8 @@ def open_robot(outline: "Outline | None" = None) -> "Robot":
     """Without an outline, it takes the one that was deployed."""
     pack_heap(True)
     try:
+        # The driving code comes first, to lie packed at the bottom of the heap.
+        __import__("mazebot.assembly")
         from mazebot.robot import Robot
 
         outline = outline or Outline.from_dict(read_setting("outline.json"))

@@ -8,8 +8,6 @@ A `@micropython.viper` function becomes machine code, in which `ptr8` and its li
 to a buffer, with no bounds check.
 """
 
-import gc
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeVar
@@ -30,9 +28,3 @@ def ptr8(buffer: object) -> "Any":
 
 
 ptr16 = ptr32 = ptr8
-
-
-def pack_heap(tightly: bool) -> None:
-    """Nothing compacts the heap, so what is imported or built among garbage leaves it in crumbs."""
-    if hasattr(gc, "threshold"):  # CPython has none
-        gc.threshold(8192 if tightly else -1)  # pyright: ignore[reportAttributeAccessIssue]

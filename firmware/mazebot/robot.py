@@ -1,16 +1,15 @@
 """The robot: joins a solver to the motion, and keeps a record of what happened."""
 
-import gc
 from math import degrees
 
-from mazebot.assembly import assemble, make_pilot, top_speed_mm_s
+from mazebot import heap
 from mazebot.body import Body, wrap
-from mazebot.compiler import const, pack_heap
+from mazebot.compiler import const
 from mazebot.errors import Lost, Stopped
+from mazebot.heap import pack_heap
 from mazebot.mouse import Mouse
 from mazebot.solve import Result, solve
 from mazebot.storage import runlog
-from mazebot.storage.store import Store
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -26,21 +25,25 @@ if TYPE_CHECKING:
     from mazebot.navigation.pilot import Pilot
     from mazebot.racing.timetable import Timetable
     from mazebot.solve import Solver
+    from mazebot.storage.store import Store
 
 LEAST_TIME_LIMIT_S = const(600)
 TIME_LIMIT_S_PER_CELL = const(8)
-_RUN_BYTES = const(45_000)  # for the filter, the solver, and garbage
+_RUN_KB = const(40)  # for starting the sensors, the filter, the solver, and garbage
+_GARBAGE_WHEN_TIGHT_BYTES = const(2048)
 _LEAST_LOG_BYTES = const(2048)
 
 
 class Robot:
     """Use it in a `with` statement, which turns the motors off on every way out."""
 
+    keeps_map = False  # no robot then saves a map, not even a script's own
+
     def __init__(self, hardware: "Hardware", profile: dict, outline: "Outline") -> None:
         self.hardware = hardware
         self.profile = profile
         self.outline = outline
-        self.store = Store(hardware.files)
+        self.in_contest = False  # the maps that it saves are then marked as a contest's
         self.time_limit_s: float = max(
             LEAST_TIME_LIMIT_S, TIME_LIMIT_S_PER_CELL * min(outline.width * outline.height, 1024)
         )
@@ -60,6 +63,13 @@ class Robot:
         self.close()
 
     @property
+    def store(self) -> "Store":
+        """What it keeps in flash. Use it only while the robot stands."""
+        from mazebot.storage.store import Store
+
+        return Store(self.hardware.files)
+
+    @property
     def pose(self) -> "tuple[float, float, float]":
         """x and y in mm, and degrees to the left of east. Before any run, the start's."""
         if not self.drive:
@@ -75,7 +85,7 @@ class Robot:
         name = name or getattr(solver, "__name__", "solver")
         result = self.run(runlog.SEARCH, name, self.outline, effort, solver)
         if result.moves:
-            self.store.save_map(result.map)
+            self.save_map(result.map)
         return result
 
     def return_to_start(self, known: "Map", effort: float = 1.0) -> Result:
@@ -97,26 +107,33 @@ class Robot:
 
         return calibrate(self, say)
 
+    def save_map(self, known: "Map") -> None:
+        if not self.keeps_map:
+            self.store.save_map(known, self.in_contest)
+
     def pace(self, effort: float = 1.0) -> "Timetable":
+        from mazebot.assembly import top_speed_mm_s
         from mazebot.racing.timetable import Timetable
 
-        body = self.drive.body if self._is_live and self.drive else self._body()
+        drive = self._is_live and self.drive
+        body = drive.body if drive else Body(self.profile, self.store.calibration())
         cap_mm_s, practised = top_speed_mm_s(self.hardware, body), self.place is not None
         return Timetable(self.profile, self.outline.cell_mm, effort, cap_mm_s, practised, body)
 
     def start(self, name: str) -> "Drive":
         """The running drive. A new one begins a new log, in the start cell."""
+        if not self._in_mid_run:
+            self.store.save_start()
+            self._in_mid_run = True
+            if self._is_live and self.drive:
+                self.drive.plan_collections()
         if not self._is_live:
             self.log = self.drive = None  # free the old ones first
             clock, calibration = self.hardware.clock, self.store.calibration()
             self.log = runlog.RunLog(
                 clock, self.outline, self.profile, name, self._room_for_log(), calibration
             )
-        if not self._in_mid_run:
-            self.store.save_start()
-            self._in_mid_run = True
-        if not self._is_live:
-            self.resume(self._body(), self.outline)
+            self.resume(Body(self.profile, calibration), self.outline)
         assert self.drive
         self.drive.guard.arm(self.time_limit_s)
         return self.drive
@@ -125,6 +142,8 @@ class Robot:
         """Go on with the present log, standing in that outline's start cell."""
         pack_heap(True)
         try:
+            from mazebot.assembly import assemble
+
             self.drive = drive = assemble(self.hardware, body, trip, self.corrects)
         finally:
             pack_heap(False)
@@ -145,9 +164,11 @@ class Robot:
         assert self.log
         self.log.phase(phase)
         pack_heap(True)
-        pilot = make_pilot(
-            drive, trip or self.outline, self.log, phase == runlog.SEARCH, self.store
-        )
+        from mazebot.assembly import make_pilot
+
+        save_map = self.save_map if phase == runlog.SEARCH else None
+        pilot = make_pilot(drive, trip or self.outline, self.log, save_map)
+        del make_pilot  # or its module would stay
         pack_heap(False)
         drive.plan_collections()
         return pilot
@@ -156,6 +177,8 @@ class Robot:
         """Store how a run ended, and its log. The robot must be standing still."""
         if self.drive:
             self.drive.record()
+            pack_heap(bool(self.drive.reserve), _GARBAGE_WHEN_TIGHT_BYTES)
+            self.drive.reserve = None
         self._keep_log(None)  # or the timer would change the log after its checksum is taken
         try:
             if self.log:
@@ -165,6 +188,7 @@ class Robot:
             if self.log:
                 self.store.save_log(self.log)
         finally:
+            pack_heap(False)
             self._keep_log(self.log)
         for callback in self.on_end:
             callback(outcome, reason)
@@ -173,6 +197,7 @@ class Robot:
         """Stop, and forget the pose: the next run begins in the start cell."""
         if self.drive:
             self.drive.halt(Stopped("The run is over."))
+            self.drive.reserve = None
         self._is_live, self.place = False, None
         if self._in_mid_run:
             self._in_mid_run = False
@@ -233,14 +258,11 @@ class Robot:
 
     def _room_for_log(self) -> int:
         """On a board that is short of heap, the log gives way to the run."""
-        if not hasattr(gc, "mem_free"):
+        if not heap.IS_SMALL:
             return self.log_bytes
-        gc.collect()
-        spare = gc.mem_free() - _RUN_BYTES  # pyright: ignore[reportAttributeAccessIssue]
-        return min(self.log_bytes, max(spare, _LEAST_LOG_BYTES))
-
-    def _body(self) -> Body:
-        return Body(self.profile, self.store.calibration())
+        heap.make_room()
+        spare_kb = len(heap.claim(_RUN_KB + self.log_bytes // 1024)) - _RUN_KB
+        return max(1024 * spare_kb, _LEAST_LOG_BYTES)
 
     def _keep_log(self, log: "runlog.RunLog | None") -> None:
         if self.drive:

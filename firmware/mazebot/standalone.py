@@ -6,13 +6,12 @@ Without a button, a hand before the front sensor is a press.
 
 from mazebot import board
 from mazebot.errors import Stopped, show_bug
-from mazebot.storage.store import Store
+from mazebot.robot import Robot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mazebot.hal import Button
     from mazebot.modes.contest import Contest
-    from mazebot.robot import Robot
 
 HOLD = 0
 SOLVE = 1
@@ -40,7 +39,7 @@ def main(program: "str | None" = None) -> None:
 
 
 class Menu:
-    def __init__(self, robot: "Robot", program: "str | None" = None) -> None:
+    def __init__(self, robot: Robot, program: "str | None" = None) -> None:
         self._robot = robot
         self._program = program
         self._button: "Button"
@@ -109,8 +108,8 @@ class Menu:
 
     def _solve(self) -> bool:
         # The power may have been cut in a contest, and this be one press too few.
-        Store.keeps_map = self._robot.store.has_contest_map(self._robot.outline)
-        if Store.keeps_map:
+        Robot.keeps_map = self._robot.store.has_contest_map(self._robot.outline)
+        if Robot.keeps_map:
             print("The contest's map stays. Press twice to race on it, or hold to clear it.")
         try:
             if self._program:
@@ -122,7 +121,7 @@ class Menu:
 
             result = self._robot.solve(flood_fill, name="flood")
         finally:
-            Store.keeps_map = False
+            Robot.keeps_map = False
         print(result)
         return result.outcome == "goal"
 
@@ -130,11 +129,11 @@ class Menu:
         from mazebot.modes.contest import Contest
 
         self._contest = self._contest or Contest(self._robot)
-        store = self._robot.store
-        store.in_contest = True
-        known = store.map()
-        if known and not store.has_contest_map(known.outline):
-            store.save_map(known)  # it may race on that one with no search
+        robot = self._robot
+        robot.in_contest = True
+        known = robot.store.map()
+        if known and not robot.store.has_contest_map(known.outline):
+            robot.save_map(known)  # it may race on that one with no search
         return self._contest.run()
 
     def _calibrate(self) -> bool:
@@ -143,7 +142,7 @@ class Menu:
         return report.ok
 
     def _clear_map(self) -> bool:
-        self._contest, self._robot.store.in_contest = None, False
+        self._contest, self._robot.in_contest = None, False
         cleared = self._robot.store.clear_map()
         if cleared:
             print("The map is cleared.")

@@ -8,6 +8,7 @@ soft one and not the watchdog, so the REPL and file copies are unharmed.
 import gc
 import sys
 
+from mazebot import heap
 from mazebot.compiler import const
 from mazebot.errors import Stopped
 
@@ -32,7 +33,8 @@ _stack_use = __import__("micropython").stack_use if _IS_RP2 else lambda: 0
 # Every float takes a block of the heap. The time to collect them grows with the room that they
 # were given, which on a board with megabytes would be long enough to lose the robot.
 _MOST_GARBAGE_KB = const(96)
-_ESP32_GARBAGE_KB = const(40)  # the system needs the rest
+_AMPLE_KB = const(44)  # an ESP32 takes no more, as its system needs the rest
+_RESERVE_KB = const(4)
 _SOLVER_KB = const(12)  # kept free for the routes that are made on the move
 
 # The collector takes twice as long if more than 64 objects wait to be marked, as all the modules
@@ -58,6 +60,7 @@ class Loop:
         self.dt = 0.0  # of the last tick, in seconds
         self.paused = False  # the motion is kept, but brought to a stand
         self.chore: "Callable[[], object] | None" = None  # done in a wait, while the timer ticks
+        self.reserve = None  # a run leaves a tight heap in crumbs, and saving it needs one piece
         self._depth = 0
         self._garbage_bytes = garbage_bytes
         self.plan_collections()
@@ -135,22 +138,18 @@ class Loop:
         """
         global _modules
         self._until_collect = 1 << 29  # CPython frees a float at once
-        if not hasattr(gc, "mem_free"):
+        if not heap.IS_SMALL:
             return
-        self._anchor, self._most_kb, self._collections, _modules = None, _MOST_GARBAGE_KB, 0, ()
+        heap.make_room()
+        self.reserve, self._most_kb, self._collections, _modules = None, _MOST_GARBAGE_KB, 0, ()
         for module in sorted(sys.modules.values(), key=lambda each: -len(each.__dict__)):
             if not hasattr(module, "__path__"):
                 _modules = (_modules, module)
-        if sys.platform == "esp32":
-            gc.collect()
-            # Its heap grows only when an allocation fails, and shrinks unless something is in it.
-            ballast = []
-            try:
-                while len(ballast) < _ESP32_GARBAGE_KB:
-                    ballast.append(bytearray(1024))
-            except MemoryError:
-                pass
-            self._most_kb, self._anchor, ballast = len(ballast), ballast[-1:], None
+        # An ESP32's heap grows only when an allocation fails, and shrinks unless its top is in use.
+        ballast = heap.claim(_AMPLE_KB)
+        if len(ballast) < _AMPLE_KB or sys.platform == "esp32":
+            self._most_kb, self.reserve = len(ballast) - _RESERVE_KB, ballast[-_RESERVE_KB:]
+        del ballast
         self._collect(True)
 
     def _collect(self, measures: bool) -> None:

@@ -4,7 +4,6 @@ from mazebot.errors import Stopped
 from mazebot.maze.compass import neighbour
 from mazebot.maze.flood import HOPEFUL, Flood, shortest_route
 from mazebot.maze.map import Map
-from mazebot.racing import planning
 from mazebot.racing.map_keeping import forget_last_walls
 from mazebot.racing.racer import Racer
 from mazebot.racing.trips import Trips
@@ -71,6 +70,7 @@ class Contest:
 
     def _search(self) -> bool:
         """Like `_race`, it is true if the robot ends in the start cell, even after a crash."""
+        from mazebot.racing import planning
         from mazebot.solvers.explore import explore
 
         robot = self._robot
@@ -144,4 +144,4 @@ class Contest:
         for direction in result.steps:  # a list of every cell might not fit in memory
             cell = neighbour(cell, direction)
         forget_last_walls(self._known, cell, result.steps, result.moves)
-        self._robot.store.save_map(self._known)
+        self._robot.save_map(self._known)

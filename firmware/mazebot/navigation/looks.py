@@ -79,7 +79,7 @@ def _best_look(
             if (side, slant) in tried or not sensor.aim(ray, heading, 0.0):
                 continue
             gain, chance = 0.0, 1.0  # that the beam gets this far
-            for _ in range(sensor.places):
+            for nearer in range(sensor.places):
                 if (
                     chance < 0.2
                     or not ray.advance()
@@ -90,7 +90,7 @@ def _best_look(
                 is_wall = 0.0 if odds <= -SURE else 1.0 if odds >= SURE or ray.is_outer else 0.4
                 _, prior, noise = senses.predict(sensor)
                 shared = sum(s * pose.errors.covariance(u) for u, s in zip(unknowns, slopes))
-                if is_wall == 1 or ray.mm < sensor.floor_mm:  # else one look cannot prove it
+                if is_wall == 1 or not nearer:  # one look cannot prove a further one
                     gain += chance * is_wall * shared * shared / (prior + noise / _FIXES_PER_LOOK)
                 chance *= 1 - is_wall
             turning = abs(wrap(heading - pose.heading)) + abs(wrap(heading - heading_of(direction)))

@@ -1,7 +1,8 @@
 """The quickest route for this robot over a known map: with diagonals, if it can drive them."""
 
 from mazebot.body import QUARTER, heading_of, wrap
-from mazebot.compiler import const, pack_heap
+from mazebot.compiler import const
+from mazebot.heap import pack_heap
 from mazebot.maze.flood import HOPEFUL
 from mazebot.racing.corners import Corners
 from mazebot.racing.diagonal_turns import RACING_SIGMAS, turns_for

@@ -11,12 +11,12 @@ from mazebot.racing.map_keeping import forget_last_walls
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from mazebot.maze.compass import Cell
+    from mazebot.maze.map import Map
     from mazebot.maze.outline import Outline
     from mazebot.navigation.moves import Moves
-    from mazebot.storage.store import Store
 
 _MOST_GLANCES = const(6)  # any older are of walls that it has passed
 _SAVE_EVERY_S = const(45.0)
@@ -28,15 +28,14 @@ class Racer(Pilot):
         outline: "Outline",
         watcher: Watcher,
         moves: "Moves",
-        is_search: bool,
-        store: "Store | None",
+        save_map: "Callable[[Map], None] | None",
     ) -> None:
-        if not is_search:  # on a known map the walls are no news, and the log has no room for them
+        if not save_map:  # on a known map the walls are no news, and the log has no room for them
             watcher, log = Watcher(), watcher
             watcher.route, watcher.moved = log.route, log.moved
         super().__init__(outline, watcher, moves)
         self.save_every_s = _SAVE_EVERY_S
-        self._store = store if is_search and not outline.seeks else None
+        self._save_map = None if outline.seeks else save_map
         self._saved_s = 0.0
         self._glances: "list[tuple[Cell, int]]" = []  # that have had no answer yet
 
@@ -74,10 +73,11 @@ class Racer(Pilot):
     def _step(self, direction: int) -> None:
         # Writing flash stalls the processor, so it waits for a dead end, where it stops anyway.
         turns_back = self.steps and direction == behind(self.steps[-1])
-        if turns_back and self._store and self.clock_s() > self._saved_s + self.save_every_s:
+        if turns_back and self._save_map and self.clock_s() > self._saved_s + self.save_every_s:
             self.finish()
             known = self.map.copy()
             forget_last_walls(known, self.cell, self.steps, self.sure_moves)
-            self._store.save_map(known)
+            self._save_map(known)
+            self.drive.plan_collections()
             self._saved_s = self.clock_s()
         super()._step(direction)

@@ -5,9 +5,8 @@ from mazebot.errors import Lost, Stopped
 from mazebot.maze.compass import direction_to, neighbour
 from mazebot.maze.map import OPEN
 from mazebot.maze.outline import Outline
-from mazebot.racing import planning
 from mazebot.racing.diagonal_turns import CAREFUL_SIGMAS, RACING_SIGMAS
-from mazebot.solvers.planned import follow
+from mazebot.solvers.caution import follow
 from mazebot.storage.runlog import FAST_RUN, RETURN
 
 TYPE_CHECKING = const(False)
@@ -48,7 +47,7 @@ class Trips:
         """One try, from the start cell."""
 
         def drive(pilot: "Pilot") -> None:
-            follow(pilot, *self._plan(pilot, FAST_RUN, effort, route))
+            self._drive(pilot, FAST_RUN, effort, route)
 
         return self._robot.run(FAST_RUN, FAST_RUN, self._robot.outline, effort, drive)
 
@@ -56,7 +55,7 @@ class Trips:
         robot, home, tries = self._robot, self._robot.outline, _TRIES
 
         def drive(pilot: "Pilot") -> None:
-            follow(pilot, *self._plan(pilot, RETURN, effort, None))
+            self._drive(pilot, RETURN, effort, None)
             pilot.confirm()  # now, since it may turn to look
             pilot.face(home.facing)
 
@@ -88,7 +87,14 @@ class Trips:
             return False
         return True
 
+    def _drive(self, pilot: "Pilot", phase: str, effort: float, route: "list[Cell] | None") -> None:
+        plan = self._plan(pilot, phase, effort, route)
+        pilot.drive.plan_collections()  # the planners' room is free again
+        follow(pilot, *plan)
+
     def _plan(self, pilot: "Pilot", phase: str, effort: float, route: "list[Cell] | None") -> tuple:
+        from mazebot.racing import planning
+
         log = self._robot.log
         assert log
         log.known_map(self._known)

@@ -31,6 +31,9 @@ _FLOOR_RARITY = const(4.0)  # the log-odds against a gap reading as nothing but 
 _FLOOR_SCATTER = const(0.15)  # of its reading, as far walls come and go at the edge of the cone
 _SURE_REACH_MM = const(135.0)  # black card in daylight: a third of the data sheet's figure for grey
 _DARK_SHARE = const(0.55)  # of the range at which it has seen a wall, at which it sees any
+_SWEEPING_RAD_S = const(1.5)  # any faster, and each reading is of another spot
+_JUMP_MM = const(12)  # and an eighth of the range: three times the noise between two readings
+_MOST_JUMPS = const(115)  # in 256ths of the last few readings. One lost reading makes 112
 
 
 class Light(Sensor):
@@ -57,6 +60,8 @@ class Light(Sensor):
         self.wall = -1  # the one that WALL_ERROR stands for
         self.misfits = 0  # readings that nothing explained, lately
         self.last_misfit = 0.0
+        self.has_jumped = False  # between the last two readings
+        self._jumps = self._before = 0
         self._approach = (-1, 0.0, 0.0)  # a place, its first range, and its lowest innovation
         self._cone_variance = half_cone * half_cone / 3
 
@@ -78,6 +83,16 @@ class Light(Sensor):
     def age_s(self) -> float:
         """From the middle of the latest reading to the start of this tick."""
         return self.age_us * 1e-6 + self.exposure_s / 2 - _POLLED_AFTER_S
+
+    def is_faint(self) -> bool:
+        """Ask at each reading. A faint return, as of the floor alone, comes and goes and jumps."""
+        reading, before, pose = self.reading, self._before, self.pose
+        most_mm = _JUMP_MM + (reading >> 3) + (abs(int(pose.speed)) >> 4)
+        self.has_jumped = (reading < 0) != (before < 0) or abs(reading - before) > most_mm
+        self._before, self._jumps = reading, self._jumps * 3 >> 2
+        if self.has_jumped and abs(pose.rate) < _SWEEPING_RAD_S:
+            self._jumps += 64
+        return self._jumps > _MOST_JUMPS
 
     def aim(self, ray: "Ray", heading: float, age_s: float) -> bool:
         """Point the ray as the sensor pointed that long ago. False if that tells nothing."""
@@ -124,7 +139,7 @@ class Light(Sensor):
             return 0.0
         # The floor is never very near, and it comes no nearer as the robot rolls.
         wall, first_mm, lowest = self._approach
-        if wall != ray.wall or abs(pose.rate) > 1.5:
+        if wall != ray.wall or abs(pose.rate) > _SWEEPING_RAD_S:
             first_mm, lowest = reading - innovation, innovation
         self._approach = (ray.wall, first_mm, min(lowest, innovation))
         fall = (first_mm + lowest - reading) / (_FLOOR_SCATTER * reading + _NOISE_MM)

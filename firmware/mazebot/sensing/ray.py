@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _LEAST_COSINE = const(0.3)  # at the cone's far edge: any less, and it only grazes the wall
 _SQUARE_SINE = const(0.2)  # a beam so square to one wall only grazes those beside it
+_SPILL = const(0.5)  # of half the cone: with more past the end of a wall, it reads long
 _BLOCK_SHORT = const(0.05)  # of a cell, by which a block's face may end short of the corner
 _OUT_OF_PLACE_MM2 = const(9.0)
 _ASKEW_RAD2 = const(0.0005)  # how well a sensor points as the profile says
@@ -30,7 +31,7 @@ class Ray:
         self.cosine = self.sine = 0.0  # of the beam's slant from square
         self.lever_mm = 0.0  # how the gap between sensor and wall grows with the heading
         self.off_middle_mm = 0.0  # where it meets the wall
-        self.end_mm = 0.0  # from there to the wall's nearer end
+        self.end_mm = 0.0  # from the heart of the cone to the wall's nearer end
         self.spare_mm = 0.0  # from the cone to the nearest corner so far; below 0 if it lights one
         self._walls = walls
         self._counts = (outline.width, outline.height)
@@ -96,6 +97,7 @@ class Ray:
         if beam[1 - axis] < 0:
             along, self.off_middle_mm = -along, -self.off_middle_mm
         width_mm = mm * self._spread
+        self.end_mm -= self._short_mm + _SPILL * width_mm
         far_mm = to_far_end - width_mm / far_edge
         near_mm = 2 * half_span - to_far_end - width_mm / (2 * cosine - far_edge)
         if near_mm < far_mm:

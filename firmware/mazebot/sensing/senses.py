@@ -24,7 +24,13 @@ if TYPE_CHECKING:
 
 # Costs are negative logarithms of likelihoods: a reading n standard deviations out costs n² / 2.
 _OUTLIER = const(4.5)  # about one reading in a hundred is wild, so none costs more than this
+_GOOD_FIT = const(1.5)
+_CORNER = const(1.5)  # for a corner in the cone to shorten a reading by just so much
 _GATE = const(6.0)  # 3.5 standard deviations
+
+# Log-odds, as in `walls.py`.
+_UNCONFIRMED = const(10)  # the most for a reading that is unlike the one before
+_LIKELY = const(14)  # enough to steer by the nearest wall, though not to put it on the map
 
 # Standard deviations. Pairs are for thin walls, which stand in posts, and for blocks.
 _OUT_OF_PLACE_MM = const((2.0, 5.0))
@@ -105,7 +111,7 @@ class Senses:
 
     def _take(self, sensor: "Light", reading: int) -> None:
         pose, ray, walls = self.pose, self.ray, self.walls
-        age_s = sensor.age_s()
+        age_s, is_faint = sensor.age_s(), sensor.is_faint()
         if not sensor.aim(ray, pose.heading - pose.rate * age_s, age_s):
             return
         if self.ends and self.ends.take(sensor, ray):
@@ -122,10 +128,8 @@ class Senses:
             fit, on_place = ray.spare_mm / sigma, 12 + 12 * ray.end_mm / sigma
             if reading == NO_TARGET:
                 shows = sensor.reach_mm() / (ray.mm + pose.sigmas[ray.axis])
-                if (
-                    walls.weigh(ray, -sensor.miss_odds, int(min(SURE * shows * shows, on_place)))
-                    > -SURE
-                ):
+                ceiling = min(SURE * shows * shows, on_place)
+                if walls.weigh(ray, -sensor.miss_odds, int(ceiling)) > -SURE:
                     return
                 continue
             if odds == CERTAIN and fit <= _LEAST_FIT:
@@ -133,25 +137,33 @@ class Senses:
 
             expected, prior, noise = self.predict(sensor)
             innovation, variance = reading - expected, prior + noise
-            cost = innovation * innovation / (2 * variance)
-            misfits, proves = False, fit > _LEAST_FIT
+            cost, misfits = innovation * innovation / (2 * variance), False
             if odds < CERTAIN or cost > _OUTLIER:
                 as_wall, as_gap = cost, sensor.gap_cost(ray, innovation, variance, noise)
                 if innovation < 0:  # so short a reading is no gap; if it is near, it is in the way
-                    near = not place and is_near
-                    as_wall = 0.0 if near else min(cost, as_gap)
+                    as_wall = 0.0 if is_near and not place else min(cost, as_gap)
                 evidence = int(4 * (min(as_gap, _OUTLIER) - min(as_wall, _OUTLIER)))
                 ceiling = min(4 * abs(as_gap - as_wall), 8 + 12 * fit if evidence > 0 else on_place)
+                if evidence > 0 and (is_faint or sensor.has_jumped):
+                    evidence = 0 if is_faint else min(evidence, _UNCONFIRMED)
+                elif -SURE < odds < 0 and cost < _GOOD_FIT and evidence > -2:
+                    # A far wall is often missed, so each sight of it must undo a miss.
+                    evidence, ceiling = max(evidence, sensor.miss_odds), max(ceiling, 0)
                 misfits = odds <= -SURE and evidence > 0 and ceiling >= SURE
                 odds = walls.weigh(ray, evidence, int(ceiling)) if evidence else odds
 
-            is_wall = odds >= (-SURE // 2 if ray.is_outer else SURE)
-            if cost > _GATE and proves:
-                misfits = is_near if innovation < 0 else is_wall
+            if fit > _LEAST_FIT and not is_faint:
+                is_wall = odds >= (-SURE // 2 if ray.is_outer else SURE)
+                if cost > _GATE:
+                    misfits = is_near if innovation < 0 else is_wall
+                elif (
+                    not misfits
+                    and (is_wall or (odds >= _LIKELY and not place))
+                    and (innovation > 0 or cost < _CORNER + fit * fit / 2)
+                ):
+                    self._correct(sensor, innovation, prior, noise)
             if misfits and ray.mm >= sensor.min_mm:
                 self._misfit(sensor, innovation)
-            elif cost < _GATE and is_wall and proves:
-                self._correct(sensor, innovation, prior, noise)
             if cost < _GATE or innovation < 0 or odds > -SURE:
                 return
 

@@ -51,6 +51,8 @@ class Walls:
     def rely_on(self, cell: "Cell", direction: int) -> None:
         """A wall that turns up here must stop the robot."""
         self.doorways = self.doorways[1 - _DOORWAYS_AHEAD :] + [self.index(cell, direction)]
+        if self.odds[self.doorways[-1]] > 0:  # it has, since the solver asked
+            raise _blocked(cell, direction)
 
     def weigh(self, ray: "Ray", evidence: int, ceiling: int) -> int:
         """Add one reading's log-likelihood ratio, and return the new log-odds.
@@ -67,10 +69,7 @@ class Walls:
             odds = min(before, max(before + (evidence >> ray.is_outer), -ceiling))
         self.odds[ray.wall] = odds
         if odds > 0 >= before and ray.wall in self.doorways:
-            cell = (ray.cell[0], ray.cell[1])
-            raise Lost(
-                "Something is in the way %s of %s, which seemed open." % (NAMES[ray.way], cell)
-            )
+            raise _blocked((ray.cell[0], ray.cell[1]), ray.way)
         if abs(odds) >= SURE > abs(before):
             self.decide((ray.cell[0], ray.cell[1]), ray.way)
         return odds
@@ -87,3 +86,7 @@ class Walls:
             for listener in self.listeners + [self.report]:
                 if listener:
                     listener(cell, way, state)
+
+
+def _blocked(cell: "Cell", way: int) -> Lost:
+    return Lost("Something is in the way %s of %s, which seemed open." % (NAMES[way], cell))

@@ -1,11 +1,12 @@
 """What solvers share for a world in which a look is slow, and a hand can pass for a wall."""
 
-from mazebot.maze.compass import NAMES
+from mazebot.maze.compass import NAMES, direction_to
 from mazebot.maze.map import OPEN, UNKNOWN
-from mazebot.mouse import SolverError
+from mazebot.mouse import NoRoute, SolverError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from mazebot.maze.compass import Cell
     from mazebot.mouse import Mouse
 
 
@@ -28,3 +29,11 @@ def once_clear(mouse: "Mouse", direction: int) -> int:
                 % (NAMES[direction], mouse.cell)
             )
     return direction
+
+
+def follow(mouse: "Mouse", route: "list[Cell] | None", cost_s: "float | None", states: int) -> None:
+    mouse.report(route, cost_s, states)
+    if route is None:
+        raise NoRoute("The map shows no open way to the goal.")
+    for place in range(1, len(route)):
+        press_on(mouse, direction_to(mouse.cell, route[place]))

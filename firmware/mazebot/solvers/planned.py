@@ -1,13 +1,11 @@
 """Solvers that are given the map in advance: they plan a route, then drive it."""
 
 from mazebot.maze import planner
-from mazebot.maze.compass import direction_to, parse_order
-from mazebot.mouse import NoRoute
-from mazebot.solvers.caution import once_clear
+from mazebot.maze.compass import parse_order
+from mazebot.solvers.caution import follow
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from mazebot.maze.compass import Cell
     from mazebot.maze.map import Map
     from mazebot.maze.planner import Pace, Plan
     from mazebot.mouse import Mouse
@@ -26,14 +24,6 @@ def dijkstra(mouse: "Mouse", known: "Map", pace: "Pace") -> None:
 def astar(mouse: "Mouse", known: "Map", pace: "Pace") -> None:
     mouse.adopt(known)
     _drive(mouse, planner.astar(mouse.map, pace, mouse.breathe))
-
-
-def follow(mouse: "Mouse", route: "list[Cell] | None", cost_s: "float | None", states: int) -> None:
-    mouse.report(route, cost_s, states)
-    if route is None:
-        raise NoRoute("The map shows no open way to the goal.")
-    for place in range(1, len(route)):
-        mouse.move(once_clear(mouse, direction_to(mouse.cell, route[place])))
 
 
 def _drive(mouse: "Mouse", plan: "Plan") -> None:

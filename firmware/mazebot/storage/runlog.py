@@ -11,7 +11,6 @@ import struct
 from mazebot import VERSION
 from mazebot.compiler import const
 from mazebot.mouse import Watcher
-from mazebot.storage import record
 from mazebot.storage.logbuffer import PAGE_BYTES, Slots, Trace
 
 TYPE_CHECKING = const(False)
@@ -190,6 +189,8 @@ class RunLog(Watcher):
 
     def chunks(self) -> "list[Chunk]":
         """The log so far, as the pieces of a file. Recording can go on afterwards."""
+        from mazebot.storage import record
+
         late: "list[Chunk]" = []
         for key in self._late_notes:
             late += [head(key[0], len(self._notes[key])), self._notes[key]]

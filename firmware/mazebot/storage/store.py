@@ -64,12 +64,9 @@ class Store:
     A load then gives None, and a save gives False and leaves what was stored before.
     """
 
-    keeps_map = False  # no store then saves a map, not even that of a script's own robot
-
     def __init__(self, files: "Files", report: "Callable[[str], None]" = print) -> None:
         self._files = files
         self._report = report
-        self.in_contest = False  # the maps that it saves are then marked as a contest's
 
     def calibration(self) -> "dict | None":
         """One that was made with other figures in the profile is set aside, and not returned."""
@@ -133,11 +130,9 @@ class Store:
         """The stored map. Its `outline` says which maze it is a map of."""
         return self._load(record.MAP, _parse_map)
 
-    def save_map(self, known: "Map") -> bool:
-        if self.keeps_map:
-            return False
+    def save_map(self, known: "Map", in_contest: bool = False) -> bool:
         heading = known.outline.to_dict()
-        if self.in_contest:
+        if in_contest:
             heading["contest"] = True
         return self._save(record.MAP, [json.dumps(heading).encode(), b"\n", known.to_bytes()])
 

@@ -99,8 +99,12 @@ def test_an_esp32_collects_before_the_heap_that_it_has_claimed_is_full(virtual_r
 def test_a_plain_esp32_solves_the_mat_while_its_program_holds_memory(virtual_robot):
     robot = virtual_robot(board="esp32", heap_kb=160, repeatable=True)
     with connect(robot.port) as link:
-        link.exec("mine = [bytearray(1000) for _ in range(2)]")
+        link.exec("mine = [bytearray(1000) for _ in range(30)]")
         printed = link.exec((FIRMWARE / "demos" / "flood_fill.py").read_text())
+        assert link.eval("(robot.store.last_stop()['outcome'], robot.log.saved_as)") == (
+            "goal",
+            "run-0001.log",
+        )
     assert "goal in" in str(printed)
 
 

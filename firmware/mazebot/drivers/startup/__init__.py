@@ -4,7 +4,7 @@ So these modules are imported for a start, and dropped after it. They reach the 
 through the bus that they are given.
 """
 
-import sys
+from mazebot.heap import unload
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +17,4 @@ def start_chip(chip: str, *arguments: object) -> "Any":
     try:
         return getattr(__import__(prefix + chip, None, None, (name,)), name)(*arguments).start()
     finally:
-        for module in list(sys.modules):
-            if module.startswith(prefix):
-                del sys.modules[module]
-                globals().pop(module[len(prefix) :], None)
+        unload(prefix)
