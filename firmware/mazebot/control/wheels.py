@@ -50,8 +50,9 @@ _ASKED = const(13)  # an acceleration, and then a voltage
 _MV = const(14)
 _OWED = const(15)  # micrometres that it should have rolled since its last count
 _EXCESS = const(16)  # for how long it has taken more volts than any sound motor would
-_SMOOTH = const(17)  # speed, way and volts: each as it is, smoothed once, and smoothed twice
-WHEEL_SIZE = const(26)
+_MV_BEFORE = const(17)
+_SMOOTH = const(18)  # speed, way and volts: each as it is, smoothed once, and smoothed twice
+WHEEL_SIZE = const(27)
 
 _OBSERVER_TIME = const(222)  # any shorter, and single counts shake the motors
 _LONGEST_STEP = const(4000)
@@ -249,10 +250,12 @@ class Wheels:
             moved = state[at + MOVED] * state[at + PER_COUNT]
             state[smooth] = (moved >> 8) * 100 // dt
             state[smooth + 3] = 4096 if moved > 0 else -4096 if moved else 0
+            # The motors are set about half way from one reading of the encoders to the next.
+            state[smooth + 6] = state[at + _MV] + state[at + _MV_BEFORE] >> 1
+            state[at + _MV_BEFORE] = state[at + _MV]
             for signal in range(smooth, smooth + 9, 3):
                 state[signal + 1] += (state[signal] - state[signal + 1]) * fade >> 12
                 state[signal + 2] += (state[signal + 1] - state[signal + 2]) * fade >> 12
-            state[smooth + 6] = state[at + _MV]  # a tick late, as is what it does
 
             # The feeblest sound motor has two fifths of the gain, a lag of 0.6 s, and friction
             # that takes half the supply, unless it is braking. What is left is the residual.
