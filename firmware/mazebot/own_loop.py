@@ -18,8 +18,8 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from mazebot.control.drive import Motion
     from mazebot.control.limits import Limits
+    from mazebot.control.motions import Motion
     from mazebot.control.wheels import Wheels
     from mazebot.maze.compass import Cell
     from mazebot.robot import Robot

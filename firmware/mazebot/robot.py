@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 LEAST_TIME_LIMIT_S = const(600)
 TIME_LIMIT_S_PER_CELL = const(8)
-_RUN_KB = const(40)  # for starting the sensors, the filter, the solver, and garbage
+_RUN_KB = const(36)  # for starting the sensors, the filter, the solver, and garbage
 _GARBAGE_WHEN_TIGHT_BYTES = const(2048)
 _LEAST_LOG_BYTES = const(2048)
 
@@ -122,18 +122,22 @@ class Robot:
 
     def start(self, name: str) -> "Drive":
         """The running drive. A new one begins a new log, in the start cell."""
-        if not self._in_mid_run:
-            self.store.save_start()
-            self._in_mid_run = True
-            if self._is_live and self.drive:
-                self.drive.plan_collections()
+        body = None
         if not self._is_live:
             self.log = self.drive = None  # free the old ones first
             clock, calibration = self.hardware.clock, self.store.calibration()
             self.log = runlog.RunLog(
                 clock, self.outline, self.profile, name, self._room_for_log(), calibration
             )
-            self.resume(Body(self.profile, calibration), self.outline)
+            body = Body(self.profile, calibration)
+        if not self._in_mid_run:
+            self.store.save_start()
+            self._in_mid_run = True
+            if self._is_live and self.drive:
+                self.drive.plan_collections()
+        if body:
+            heap.make_room()
+            self.resume(body, self.outline)
         assert self.drive
         self.drive.guard.arm(self.time_limit_s)
         return self.drive
@@ -260,7 +264,6 @@ class Robot:
         """On a board that is short of heap, the log gives way to the run."""
         if not heap.IS_SMALL:
             return self.log_bytes
-        heap.make_room()
         spare_kb = len(heap.claim(_RUN_KB + self.log_bytes // 1024)) - _RUN_KB
         return max(1024 * spare_kb, _LEAST_LOG_BYTES)
 

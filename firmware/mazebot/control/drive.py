@@ -13,24 +13,16 @@ from mazebot.errors import Stopped
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Protocol
 
     from mazebot.control.learning import MotorLearning
     from mazebot.control.limits import Limits
+    from mazebot.control.motions import Motion
     from mazebot.control.wheels import Wheels
     from mazebot.hal import Hardware
     from mazebot.parts.discs import DiscWheels
-    from mazebot.sensing.estimator import Estimator
     from mazebot.sensing.gyro import Gyro
     from mazebot.sensing.senses import Senses
     from mazebot.storage.runlog import RunLog
-
-    class Motion(Protocol):
-        limit: float  # mm/s at the wheels
-
-        def steer(self, pose: Estimator, wheels: Wheels, dt: float) -> bool:
-            """Command the wheels for one tick. False when it is over."""
-            ...
 
 
 _STILL_MM_S = const(12.0)
@@ -57,7 +49,6 @@ class Drive(Loop):
         self.gyro = gyro
         self.limits = limits
         self.guard = Guard(hardware, self.body.profile, wheels)
-        self.motion: "Motion | None" = None
         self.learning: "MotorLearning | None" = None
         self.log: "RunLog | None" = None
         self.watchers: "list[Callable[[], object]]" = []  # called after every tick

@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Self
 
+    from mazebot.control.motions import Motion
     from mazebot.control.wheels import Wheels
     from mazebot.hal import Clock
 
 _PATIENCE_MS = const(150)  # with a program that is away, before braking
 _BRAKING_MS = const(280)  # and then the motors go off, stopped or not
+_AT_REST_US = const(24_000)  # between ticks, so that imports and planning have the processor
 _STUCK_US = const(300_000)  # without a tick, though the program is in the loop
 # An RP2 has 8 kB of stack. With more than this in use, there is no room to steer, or to sense.
 _STACK_TO_STEER = const(4600)
@@ -58,6 +60,7 @@ class Loop:
         self.fault: "BaseException | None" = None  # once set, it never moves again
         self.ticks = 0
         self.dt = 0.0  # of the last tick, in seconds
+        self.motion: "Motion | None" = None
         self.paused = False  # the motion is kept, but brought to a stand
         self.chore: "Callable[[], object] | None" = None  # done in a wait, while the timer ticks
         self.reserve = None  # a run leaves a tight heap in crumbs, and saving it needs one piece
@@ -116,7 +119,8 @@ class Loop:
         """Tick if it is time to, without waiting."""
         with self:
             now_us = self.clock.ticks_us()
-            if self.clock.ticks_diff(now_us, self.ticked_us) >= self.period_us - 1000:
+            due_us = self.period_us - 1000 if self.wheels.powered or self.motion else _AT_REST_US
+            if self.clock.ticks_diff(now_us, self.ticked_us) >= due_us:
                 self._turn_over(now_us)
 
     def halt(self, fault: BaseException, braking_ms: int = _BRAKING_MS) -> None:
@@ -191,7 +195,8 @@ class Loop:
             self.paused = self.paused or away_ms > self.patience_ms
             if away_ms > self.patience_ms + _BRAKING_MS and wheels.powered:
                 wheels.release()
-            if late_us > (4500 if away_ms > 20 else self.period_us + 4000):
+            due_us = 4500 if away_ms > 20 else self.period_us + 4000
+            if late_us > (due_us if wheels.powered or self.motion else _AT_REST_US):
                 # A timer runs on top of the program's stack, which an import can all but fill.
                 used = _stack_use()
                 if wheels.powered or used < _STACK_TO_STEER:

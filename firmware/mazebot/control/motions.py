@@ -11,9 +11,19 @@ from mazebot.compiler import const
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
+    from typing import Protocol
+
     from mazebot.control.limits import Limits
     from mazebot.control.wheels import Wheels
     from mazebot.sensing.estimator import Estimator
+
+    class Motion(Protocol):
+        limit: float  # mm/s at the wheels
+
+        def steer(self, pose: Estimator, wheels: Wheels, dt: float) -> bool:
+            """Command the wheels for one tick. False when it is over."""
+            ...
+
 
 _REACTION_S = const(0.012)  # from reading the encoders to the middle of the next tick
 _STOPPING_SHARE = const(0.88)  # of the acceleration; the rest is kept for a processor that stalls

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mazebot_sim.levels.chip.files import flash_with
 from mazebot_sim.levels.chip.pico import Pico
 from mazebot_sim.levels.chip.probe import Probe
-from mazebot_sim.levels.image import library_files, settings_files
+from mazebot_sim.levels.image import library_files, settings_files, startup_files
 from mazebot_sim.mazes import Maze
 from mazebot_sim.profiles import load_profile
 from mazebot_sim.running.calibration import calibrate_before
@@ -74,11 +74,19 @@ class Recording(NamedTuple):
 
 @contextmanager
 def deployed_pico(
-    board: str, maze: Maze, seed: int, calibrated: bool = False, frozen: bool = False
+    board: str,
+    maze: Maze,
+    seed: int,
+    calibrated: bool = False,
+    frozen: bool = False,
+    mhz: int = 200,
 ) -> Iterator[Pico]:
+    """Our boot.py sets 200 MHz. Without it, a Pico runs at 125."""
     profile = load_profile(board)
     world = World(maze, profile, seed=seed)
     files = library_files("armv6m") | settings_files(profile, maze.outline)
+    if mhz == 200:
+        files["/boot.py"] = startup_files()["/boot.py"]
     if calibrated:
         stored = calibrate_before(world, "hal", "builtin").stored
         files |= {f"/robot/{name}": data for name, data in stored.items()}

@@ -6,7 +6,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from mazebot.control.drive import Motion
+    from mazebot.control.motions import Motion
     from mazebot.control.wheels import Wheels
     from mazebot.hal import Clock
     from mazebot.sensing.estimator import Estimator

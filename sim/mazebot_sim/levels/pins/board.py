@@ -103,6 +103,7 @@ def _modules(core: Core) -> dict[str, ModuleType]:
         "I2C": bind(I2C),
         "SoftI2C": bind(SoftI2C),
         "Timer": bind(Timer),
+        "freq": core.freq,
     }
     if not core.rp2 and core.model.counts_in_hardware and core.version >= FIRST_WITH_ENCODER:
         machine["Encoder"] = bind(gpio.Encoder)

@@ -12,6 +12,7 @@ from mazebot_sim.profiles.processors import PROCESSORS
 from mazebot_sim.world.parts.waveform import Waveform
 from mazebot_sim.world.processor import Processor, Timer
 
+DEFAULT_HZ = {"RP2040": 125_000_000, "RP2350": 150_000_000}
 SCHEDULER_QUEUE = 8
 SWITCH_WATCH_S = 0.002
 
@@ -56,6 +57,7 @@ class Core:
         self.random = self.world.random_for("pins")
         self.swallowed: list[BaseException] = []
 
+        self.hz = DEFAULT_HZ.get(self.model.mcu, 160_000_000)
         self.pads: dict[PinId, Pad] = {}
         self.channels: dict[int, Channel] = {}
         self.wedged_pwm: set[int] = set()  # an ESP32's pins: see `Esp32Pwm.deinit`
@@ -66,6 +68,12 @@ class Core:
         self.levels_in_handler: dict[PinId, int] = {}
         self._handled: dict[Encoder, int] = {}
         self._bound: dict[type, Any] = {}
+
+    def freq(self, hz: int | None = None, peripheral_hz: int | None = None) -> int | None:
+        """`machine.freq`. Work is charged at the same price whatever it says."""
+        if hz is None:
+            return self.hz
+        self.hz = hz
 
     def bind(self, kind: type[Kind]) -> type[Kind]:
         if kind not in self._bound:

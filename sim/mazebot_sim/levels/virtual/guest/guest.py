@@ -61,6 +61,8 @@ def dress(channel: Channel, board: dict) -> None:
         if name == "time":
             forwarded["ticks_diff"], forwarded["ticks_add"] = ticks_diff, ticks_add
             install(name, contents_of(time, "clock"), forwarded)
+        elif name == "machine":
+            install(name, forwarded, {"mem32": {0x40064000: 0xB1}})  # an RP2040's regulator alone
         elif name == "rp2":
             install(name, forwarded, {"asm_pio": __import__("assembler").asm_pio})
         else:
