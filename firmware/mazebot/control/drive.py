@@ -58,7 +58,7 @@ class Drive(Loop):
         is_quick = getattr(hardware.clock, "floats_are_free", FLOATS_ARE_FREE)  # a simulator's says
         garbage_bytes = 3000 + 800 * len(senses.sensors)
         period_us, garbage_bytes = (
-            (4800, 500 + 100 * len(senses.sensors)) if is_quick else (9000, garbage_bytes)
+            (4500, 500 + 100 * len(senses.sensors)) if is_quick else (9000, garbage_bytes)
         )
         super().__init__(hardware.clock, wheels, period_us, garbage_bytes)
 

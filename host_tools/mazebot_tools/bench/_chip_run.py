@@ -20,7 +20,9 @@ SOLVERS = {"pico": "flood import flood_fill", "pico-mouse": "explore import expl
 RACERS = {"pico-mouse"}
 STEER = "control.drive.Drive.tick"
 SENSE = "control.drive.Drive.sense"
+CLAIM = "heap.claim"
 PLAN = "racing.planning.plan"
+RATED_MHZ, DEFAULT_MHZ = 200, 125  # with our boot.py, and without
 LONGEST_RUN_WALL_S = 7200
 
 PROGRAM = """
@@ -79,13 +81,12 @@ def deployed_pico(
     seed: int,
     calibrated: bool = False,
     frozen: bool = False,
-    mhz: int = 200,
+    mhz: int = RATED_MHZ,
 ) -> Iterator[Pico]:
-    """Our boot.py sets 200 MHz. Without it, a Pico runs at 125."""
     profile = load_profile(board)
     world = World(maze, profile, seed=seed)
     files = library_files("armv6m") | settings_files(profile, maze.outline)
-    if mhz == 200:
+    if mhz == RATED_MHZ:
         files["/boot.py"] = startup_files()["/boot.py"]
     if calibrated:
         stored = calibrate_before(world, "hal", "builtin").stored

@@ -13,8 +13,11 @@ from mazebot_sim.running.parallel import in_parallel
 from mazebot_tools.bench import Figure, Options
 from mazebot_tools.bench._chip_planning import planning_figures
 from mazebot_tools.bench._chip_run import (
+    CLAIM,
+    DEFAULT_MHZ,
     PLAN,
     RACERS,
+    RATED_MHZ,
     SOLVERS,
     Recording,
     deployed_pico,
@@ -28,47 +31,46 @@ QUICK_PLANNING_MAZES = 2
 
 def measure(options: Options) -> Iterator[Figure]:
     jobs = [
-        (board, frozen)
-        for frozen, board in product((False, True), SOLVERS)
-        if options.wants(_name(board, frozen))
+        job
+        for job in product(SOLVERS, (False, True), (RATED_MHZ, DEFAULT_MHZ))
+        if options.wants(_name(*job))
     ]
-    for frozen in {frozen for _, frozen in jobs}:
+    for frozen in {frozen for _, frozen, _ in jobs}:
         prepare(frozen)  # once, rather than in each worker
     for figures in in_parallel(partial(_measure_board, options), jobs):
         yield from figures
 
 
-def _name(board: str, frozen: bool) -> str:
-    return f"{board}, image" if frozen else board
+def _name(board: str, frozen: bool, mhz: int) -> str:
+    return f"{board}, {'image' if frozen else 'stock'}, {mhz} MHz"
 
 
-def _measure_board(options: Options, job: tuple[str, bool]) -> list[Figure]:
-    (board, frozen), mazes = job, options.contest_mazes()
+def _measure_board(options: Options, job: tuple[str, bool, int]) -> list[Figure]:
+    """The slower clock is only for comparison, so it has short runs and no targets."""
+    (board, frozen, mhz), mazes = job, options.contest_mazes()
+    is_short = options.quick or mhz == DEFAULT_MHZ
+    limit_s = QUICK_RUN_S if is_short else None
     maze = mazes[0] if board in RACERS else load_maze("mat")
-    with deployed_pico(board, maze, options.seed, frozen=frozen) as pico:
-        run = record_run(pico, QUICK_RUN_S if options.quick else None)
-        run = run._replace(board=_name(board, frozen))
+    with deployed_pico(board, maze, options.seed, False, frozen, mhz) as pico:
+        run = record_run(pico, limit_s)._replace(board=_name(*job))
         figures = list(run_figures(run, frozen))
-        if not options.quick:
+        if not is_short:
             figures += _outcome_figures(run.board, run, maze)
-        if run.board == "pico":
+        if job == ("pico", False, RATED_MHZ):
             count = QUICK_PLANNING_MAZES if options.quick else PLANNING_MAZES
             figures += planning_figures(pico, mazes[:count])
-    if board in RACERS:
-        figures += _race_figures(options, board, mazes[0], frozen)
+    if mhz == DEFAULT_MHZ:
+        return [Figure(each.name, each.value, each.unit) for each in figures]
+    if board in RACERS:  # calibrated, since only then does it take diagonals
+        with deployed_pico(board, maze, options.seed, True, frozen) as pico:
+            run = record_run(pico, limit_s, knows_map=True)
+            run = run._replace(board=f"{_name(*job)}, racing on a known map")
+            figures += run_figures(run, frozen)
+            planning_s = run.probe.calls(PLAN)[0].seconds
+            figures.append(Figure(f"{run.board}: planning the route", planning_s, "s", at_most=2))
+            if not is_short:
+                figures += _outcome_figures(run.board, run, maze)
     return figures
-
-
-def _race_figures(options: Options, board: str, maze: Maze, frozen: bool) -> Iterator[Figure]:
-    """Calibrated, since only then does it take diagonals."""
-    with deployed_pico(board, maze, options.seed, calibrated=True, frozen=frozen) as pico:
-        run = record_run(pico, QUICK_RUN_S if options.quick else None, knows_map=True)
-        run = run._replace(board=f"{_name(board, frozen)}, racing on a known map")
-        yield from run_figures(run, frozen)
-        planning_s = run.probe.calls(PLAN)[0].seconds
-        yield Figure(f"{run.board}: planning the route", planning_s, "s", at_most=2)
-        if not options.quick:
-            yield from _outcome_figures(run.board, run, maze)
 
 
 def run_figures(run: Recording, frozen: bool = False) -> Iterator[Figure]:
@@ -97,7 +99,13 @@ def run_figures(run: Recording, frozen: bool = False) -> Iterator[Figure]:
         "ticks that a collection fell in", 100 * fmean(tick.collected for tick in run.ticks), "%"
     )
     yield figure("garbage, a tick", _garbage_bytes(run) / 1000, "kB")
-    live_bytes = max(each.live_bytes for each in collections)
+    # The firmware finds how much room it has by filling it for a moment.
+    claims = run.probe.calls(CLAIM)
+    live_bytes = max(
+        each.live_bytes
+        for each in collections
+        if not any(claim.start_s - 0.002 <= each.start_s <= claim.end_s for claim in claims)
+    )
     yield figure(
         "live heap, most after any collection", live_bytes / 1000, "kB", at_most=most_heap_kb
     )

@@ -6,7 +6,8 @@ from operator import attrgetter
 
 from mazebot_sim.world.world import World
 
-# What a Pico takes. `mazebot bench chip` measures these on an emulated one.
+# What a Pico takes. `mazebot bench chip` measures these on an emulated one, at 125 MHz. Our boot.py
+# sets 200, but the emulator has no flash cache to miss, so the difference is kept as a margin.
 # Triples are for one, two, and three or more range sensors.
 TICK_S = (3.1e-3, 3.8e-3, 4.5e-3)
 SAMPLE_S = 2.8e-3
