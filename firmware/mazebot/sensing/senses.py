@@ -136,6 +136,12 @@ class Senses:
                 return  # it can teach nothing
 
             expected, prior, noise = self.predict(sensor)
+            least_mm = sensor.min_mm
+            if (
+                reading < 2 * least_mm
+                and min(ray.mm - 2 * pose.sigmas[ray.axis], expected) < least_mm
+            ):
+                noise += least_mm * least_mm / 4  # it may be too near to read
             innovation, variance = reading - expected, prior + noise
             cost, misfits = innovation * innovation / (2 * variance), False
             if odds < CERTAIN or cost > _OUTLIER:
@@ -162,7 +168,7 @@ class Senses:
                     and (innovation > 0 or cost < _CORNER + fit * fit / 2)
                 ):
                     self._correct(sensor, innovation, prior, noise)
-            if misfits and ray.mm >= sensor.min_mm:
+            if misfits and ray.mm >= least_mm:
                 self._misfit(sensor, innovation)
             if cost < _GATE or innovation < 0 or odds > -SURE:
                 return
@@ -186,11 +192,6 @@ class Senses:
         if prior < noise:  # the innovation is then mostly noise, and shows how much there is
             change = 1 + 0.02 * (square / (prior + noise) - 0.8)
             sensor.noisiness = max(0.15, min(sensor.noisiness * change, 6.0))
-        if (
-            ray.mm - 2 * pose.sigmas[ray.axis] < sensor.min_mm
-            and sensor.reading < 2 * sensor.min_mm
-        ):
-            noise += sensor.min_mm * sensor.min_mm / 4  # it may be too near to read
         # The tail is heavy: the further out a reading is, the less it is trusted.
         pose.correct(innovation, prior + noise + square / 8)
 
