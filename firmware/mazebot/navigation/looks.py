@@ -70,7 +70,9 @@ def _best_look(
     drive, senses = moves.drive, moves.drive.senses
     pose, ray, sensor = senses.pose, senses.ray, senses.front
     unknowns, slopes, slip = pose.forecast(direction & 1, place[0], place[1])
-    best, most = None, _LEAST_GAIN * (pose.errors.predict(unknowns, slopes) + slip)
+    # The greater the danger, the smaller the gain that is worth a look.
+    safe = (moves.room_mm / _SAFE_SIGMAS) ** 2
+    best, most = None, _LEAST_GAIN * safe * safe / (pose.errors.predict(unknowns, slopes) + slip)
     for side in range(4):
         # The walls ahead and behind show only the heading, and only aslant.
         for slant in (_SLANT_RAD, -_SLANT_RAD, 0.0)[: 2 + (side - direction & 1)]:

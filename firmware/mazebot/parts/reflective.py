@@ -48,7 +48,8 @@ class Reflective(Light):
         self._strength: float = mount["counts_at_100_mm"] * _PIVOT_MM * _PIVOT_MM
         self._faintest_mm = sqrt(self._strength / _FAINTEST_COUNTS) - _LENS_MM
         self._lit = 0
-        self.floor_mm, self.noisiness = self._faintest_mm, 1.0  # the beam misses the floor
+        self.floor_mm = self.near_mm = self._faintest_mm  # the beam misses the floor
+        self.noisiness = 1.0
         self.exposure_s = 0.0
         self.period_us = 1 << 28  # it is read when it is polled
 
@@ -109,6 +110,9 @@ class Reflective(Light):
             * short
             / (2 * (gain * gain + tilt * tilt + variance / (next_mm * next_mm)) + 0.02)
         )
+
+    def saw_floor(self) -> None:
+        """It cannot."""
 
     def reach_mm(self) -> float:
         """A dead LED looks like an open way, so darkness proves nothing until it has seen light."""

@@ -35,7 +35,8 @@ class Sonar(Light):
         self, part: "RangeSensor", mount: dict, index: int, body: "Body", pose: "Estimator"
     ) -> None:
         super().__init__(part, mount, index, body, pose)
-        self.floor_mm, self.noisiness = _NO_EDGE_MM, 1.0
+        self.floor_mm = self.near_mm = _NO_EDGE_MM
+        self.noisiness = 1.0
         self.spread = self.exposure_s = 0.0
         self.period_us, self.due_us = 1, 0  # a poll sends the ping, and the next has its echo
 
@@ -54,6 +55,9 @@ class Sonar(Light):
     def gap_cost(self, ray: "Ray", innovation: float, variance: float, noise: float) -> float:
         short = max(0.0, 0.7 * (ray.next_mm - ray.mm) - innovation)
         return min(short * short / (2.5 * variance), _EDGE_RARITY)
+
+    def saw_floor(self) -> None:
+        """It cannot."""
 
     def reach_mm(self) -> float:
         return _REACH_MM

@@ -29,11 +29,13 @@ _POLLED_AFTER_S = const(0.003)  # the start of a tick, when the motors have been
 _LOWEST_MM = const(20.0)  # a sensor is mounted at least this far above the floor
 _FLOOR_RARITY = const(4.0)  # the log-odds against a gap reading as nothing but floor
 _FLOOR_SCATTER = const(0.15)  # of its reading, as far walls come and go at the edge of the cone
+_FLOOR_MARGIN = const(0.85)
 _SURE_REACH_MM = const(135.0)  # black card in daylight: a third of the data sheet's figure for grey
 _DARK_SHARE = const(0.55)  # of the range at which it has seen a wall, at which it sees any
 _SWEEPING_RAD_S = const(1.5)  # any faster, and each reading is of another spot
 _JUMP_MM = const(12)  # and an eighth of the range: three times the noise between two readings
-_MOST_JUMPS = const(115)  # in 256ths of the last few readings. One lost reading makes 112
+# In 256ths of the last few readings, to begin and to go on being faint. One lost reading makes 112.
+_MOST_JUMPS = const((115, 60))
 
 
 class Light(Sensor):
@@ -53,7 +55,8 @@ class Light(Sensor):
         self.min_mm = part.min_mm  # any nearer, and it reads anything up to twice this
         self.spread = tan(half_cone)
         self.exposure_s = budget_s
-        self.floor_mm = 1.5 * _LOWEST_MM / max(half_cone, 0.01)  # the least that the floor reads
+        self.floor_mm = 1.5 * _LOWEST_MM / max(half_cone, 0.01)  # where the floor begins to show
+        self.near_mm = self.floor_mm  # the least that the floor alone reads, as far as is known
         self.trusts_near = True  # that a shorter reading is a wall, even if it comes no nearer
         self.seen_mm: float = body.measured.get("reach_mm", 0.0)  # it has seen a wall this far off
         self.noisiness = 0.033 / budget_s  # the variance of its noise, over the data sheet's
@@ -61,6 +64,7 @@ class Light(Sensor):
         self.misfits = 0  # readings that nothing explained, lately
         self.last_misfit = 0.0
         self.has_jumped = False  # between the last two readings
+        self._is_faint = False
         self._jumps = self._before = 0
         self._approach = (-1, 0.0, 0.0)  # a place, its first range, and its lowest innovation
         self._cone_variance = half_cone * half_cone / 3
@@ -90,9 +94,12 @@ class Light(Sensor):
         most_mm = _JUMP_MM + (reading >> 3) + (abs(int(pose.speed)) >> 4)
         self.has_jumped = (reading < 0) != (before < 0) or abs(reading - before) > most_mm
         self._before, self._jumps = reading, self._jumps * 3 >> 2
-        if self.has_jumped and abs(pose.rate) < _SWEEPING_RAD_S:
+        if abs(pose.rate) > _SWEEPING_RAD_S:
+            self._jumps >>= 1
+        elif self.has_jumped:
             self._jumps += 64
-        return self._jumps > _MOST_JUMPS
+        self._is_faint = self._jumps > _MOST_JUMPS[self._is_faint]
+        return self._is_faint
 
     def aim(self, ray: "Ray", heading: float, age_s: float) -> bool:
         """Point the ray as the sensor pointed that long ago. False if that tells nothing."""
@@ -144,12 +151,16 @@ class Light(Sensor):
         self._approach = (ray.wall, first_mm, min(lowest, innovation))
         fall = (first_mm + lowest - reading) / (_FLOOR_SCATTER * reading + _NOISE_MM)
         as_floor = fall * fall / 2 if fall > 0 and innovation * innovation < 6 * variance else 0.0
-        least_mm = self.floor_mm if self.trusts_near else self.floor_mm / 2
+        least_mm = self.near_mm if self.trusts_near else self.floor_mm / 2
         near = least_mm + pose.errors.value(first + OFFSET) - reading
         if near > 0:
             sigma = pose.errors.sigma(first + OFFSET)
             as_floor += near * near / (2 * (sigma * sigma + noise))
         return min(short * short / (2.5 * variance), _FLOOR_RARITY + as_floor)
+
+    def saw_floor(self) -> None:
+        """Nothing stands at the latest reading. A sensor that dips sees the floor from nearer."""
+        self.near_mm = max(self.floor_mm / 2, min(self.near_mm, _FLOOR_MARGIN * self.range_mm()))
 
     def reach_mm(self) -> float:
         """Within this, a wall of any colour is sure to give a reading."""

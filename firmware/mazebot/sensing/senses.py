@@ -116,7 +116,7 @@ class Senses:
             return
         if self.ends and self.ends.take(sensor, ray):
             return
-        is_near = reading < _NO_FLOOR * sensor.floor_mm
+        is_near = reading < _NO_FLOOR * sensor.near_mm
         for place in range(sensor.places):
             if not ray.advance():
                 return
@@ -158,13 +158,15 @@ class Senses:
                 misfits = odds <= -SURE and evidence > 0 and ceiling >= SURE
                 odds = walls.weigh(ray, evidence, int(ceiling)) if evidence else odds
 
+            if place and innovation < 0 and cost > _GATE and fit > 1 and not sensor.has_jumped:
+                sensor.saw_floor()  # too far for one place, and too near for the next
             if fit > _LEAST_FIT and not is_faint:
                 is_wall = odds >= (-SURE // 2 if ray.is_outer else SURE)
                 if cost > _GATE:
                     misfits = is_near if innovation < 0 else is_wall
                 elif (
                     not misfits
-                    and (is_wall or (odds >= _LIKELY and not place))
+                    and (is_wall or (odds >= _LIKELY and not (place or sensor.has_jumped)))
                     and (innovation > 0 or cost < _CORNER + fit * fit / 2)
                 ):
                     self._correct(sensor, innovation, prior, noise)
