@@ -30,7 +30,7 @@ _GATE = const(6.0)  # 3.5 standard deviations
 
 # Log-odds, as in `walls.py`.
 _UNCONFIRMED = const(10)  # the most for a reading that is unlike the one before
-_LIKELY = const(14)  # enough to steer by the nearest wall, though not to put it on the map
+_LIKELY = const(14)  # enough to steer by, though not to put the wall on the map
 
 # Standard deviations. Pairs are for thin walls, which stand in posts, and for blocks.
 _OUT_OF_PLACE_MM = const((2.0, 5.0))
@@ -39,6 +39,7 @@ _TIMING_S = const((0.004, 0.009))  # of when a sample was taken: by one sensor, 
 
 _NO_FLOOR = const(0.8)  # of what the floor reads at least: for a sensor that reads short
 _LEAST_FIT = const(0.5)  # standard deviations between the cone and a corner, to trust a range
+_STANDING_MM_S = const(60.0)
 _STALE_US = const(70_000)  # after such a pause, nobody knows where the robot was at a sample
 _MISFITS_MEAN_MOVED = const(3)
 _MOVED_MM = const(15.0)
@@ -164,12 +165,11 @@ class Senses:
                 is_wall = odds >= (-SURE // 2 if ray.is_outer else SURE)
                 if cost > _GATE:
                     misfits = is_near if innovation < 0 else is_wall
-                elif (
-                    not misfits
-                    and (is_wall or (odds >= _LIKELY and not (place or sensor.has_jumped)))
-                    and (innovation > 0 or cost < _CORNER + fit * fit / 2)
-                ):
-                    self._correct(sensor, innovation, prior, noise)
+                elif not misfits and (innovation > 0 or cost < _CORNER + fit * fit / 2):
+                    # In a large cell, the floor could pass for the wall that it has turned to see.
+                    is_look = not (place or sensor.has_jumped) and abs(pose.speed) < _STANDING_MM_S
+                    if is_wall or (is_look and odds >= _LIKELY and cost < _GOOD_FIT):
+                        self._correct(sensor, innovation, prior, noise)
             if misfits and ray.mm >= least_mm:
                 self._misfit(sensor, innovation)
             if cost < _GATE or innovation < 0 or odds > -SURE:
