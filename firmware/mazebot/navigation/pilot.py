@@ -25,6 +25,7 @@ _LOOK_S = const(0.45)
 _GOOD_ENOUGH = const((20, 16, 12))  # log-odds, after each try
 _MOST_DOUBTS = const(2)
 _DOUBT_S = const(2.0)  # times the number of the doubt: time for a hand to be taken away
+_ANCHORED_CELLS = const(1.3)
 _MOST_SIGMA = const(0.3)  # of a cell
 _MOST_SIGMA_TO_CLAIM = const(0.08)
 _SIGMA_PER_CELL = const(0.013)  # on top of that, in a large maze: the wheels' size is not known
@@ -99,10 +100,10 @@ class Pilot(Mouse):
             self.body.rest()
 
     def confirm(self) -> None:
-        """The outer wall must be where it belongs, and after any upset so must this cell's."""
+        """The outer wall must be where it belongs, and if in any doubt so must this cell's."""
         with self.drive as drive:
             self.body.arrive()
-            senses, pose, cell = drive.senses, drive.pose, self.cell
+            senses, pose = drive.senses, drive.pose
             senses.front.trusts_near = True
             if not pose.corrects or self.in_the_open:
                 return
@@ -111,22 +112,37 @@ class Pilot(Mouse):
             share = _MOST_SIGMA_TO_CLAIM + _SIGMA_PER_CELL * max(outline.width, outline.height)
             most_mm = min(share, _MOST_SIGMA) * outline.cell_mm
             was_upset, self._upsets = senses.upsets > self._upsets, senses.upsets
-            has_skidded = drive.gyro and drive.gyro.skids
-            if was_upset or has_skidded or self._has_exit() or max(pose.sigmas) > most_mm:
-                self._walls.doorways = []
-                for turn in range(self.body.facing, self.body.facing + 4):
-                    if cell + (turn & 3,) in outline.gaps:
-                        continue
-                    believed = self._state(turn & 3)
-                    self._walls.odds[self._walls.index(cell, turn & 3)] = 0
-                    if self._look(turn & 3) != believed and believed:
-                        raise Lost(UNSURE % "the walls round it are not those of its map")
-                    if self._is_outer(turn & 3) and self._state(turn & 3) == OPEN:
-                        self._check_exit(turn & 3)
-            # A way out can hide that it is a cell short, so then nothing else may be amiss.
-            was_upset = senses.upsets > self._upsets or (was_upset and self._has_exit())
-            if was_upset or max(pose.sigmas) > most_mm:
+            is_suspect = was_upset or pose.is_surprised() or (drive.gyro and drive.gyro.skids)
+            if is_suspect or self._is_adrift() or self._has_exit() or max(pose.sigmas) > most_mm:
+                self._look_round()
+            if (
+                senses.upsets > self._upsets
+                or senses.alarm > 1
+                or max(pose.sigmas) > most_mm
+                or (is_suspect and self._is_adrift())
+                or (was_upset and self._has_exit())  # a way out can hide that it is a cell short
+            ):
                 raise Lost(UNSURE % "it cannot confirm its place by the walls")
+
+    def _look_round(self) -> None:
+        """See this cell's walls afresh."""
+        cell, walls = self.cell, self._walls
+        walls.doorways = []
+        for turn in range(self.body.facing, self.body.facing + 4):
+            way = turn & 3
+            if cell + (way,) in self.outline.gaps:
+                continue
+            believed = self._state(way)
+            walls.odds[walls.index(cell, way)] = 0
+            if self._look(way) != believed and believed:
+                raise Lost(UNSURE % "the walls round it are not those of its map")
+            if self._is_outer(way) and self._state(way) == OPEN:
+                self._check_exit(way)
+
+    def _is_adrift(self) -> bool:
+        """Far readings can be of the floor, so each axis needs a near wall to go by, lately."""
+        rolled_mm = self.drive.pose.odometer_mm - min(self.drive.senses.anchors)
+        return rolled_mm > _ANCHORED_CELLS * self.outline.cell_mm
 
     def _glimpse(self, direction: int) -> "bool | None":
         side, senses = direction - self.body.facing & 3, self.drive.senses

@@ -154,6 +154,10 @@ class Estimator:
                 self._drift_prior = 0.0
         self._take_pose()
 
+    def is_surprised(self) -> bool:
+        """By more drift than a sound robot has. The walls may have misled it."""
+        return not self._has_gyro and abs(self.drift) * self._lever_mm > 1.25 * _WHEEL_MISMATCH[0]
+
     def unsettle(self, mm: float, rad: float) -> None:
         """Something may have moved the robot by about this much."""
         if self.corrects:

@@ -14,7 +14,8 @@ _BIAS_SAMPLES = const(30)
 _BIAS_TRIES = const(15)
 _STILL_DPS = const(2.0)  # readings that stay this close together mean that nothing moved
 _FILTER_DELAY_S = const(0.004)
-_LONGEST_GAP_S = const(0.04)  # across a longer pause, the wheels know better
+_LONGEST_GAP_S = const(0.04)  # across a longer pause, the gyro may have missed a swerve ...
+_MISSED_RAD = const(0.025)  # ... and has, if the wheels differ by this much
 _MOST_MISSES = const(25)
 _MEMORY_S = const(0.33)  # old differences fade, so that an error of scale never adds up
 _SCALE_ERROR = const(0.12)  # of the turn, which is no skid
@@ -47,15 +48,16 @@ class Gyro:
         before, rate = self.rate, self._read()
         self.rate = rate = None if rate is None else (rate - self._bias_dps) * self._rad_per_deg
         unseen, self._unseen = self._unseen, 0.0
-        if dt > _LONGEST_GAP_S:  # the wheels may have counted that pause in the tick before
-            return by_wheels + unseen
         if rate is None or before is None:
             return by_wheels
         if not powered and abs(rate) < 0.03:
             return 0.0  # standing still, all that is left is bias
         turn = (rate + before) * 0.5 * dt + (rate - before) * _FILTER_DELAY_S
+        # Across a pause, the wheels may have counted some of it in the tick before.
+        if dt > _LONGEST_GAP_S and abs(by_wheels + unseen - turn) > _MISSED_RAD:
+            return by_wheels + unseen
         self._unseen = by_wheels - turn
-        keep = 1 - dt / _MEMORY_S
+        keep = _MEMORY_S / (_MEMORY_S + dt)
         self._residual = self._residual * keep + self._unseen
         self._recent = self._recent * keep + by_wheels
         if self._has_agreed and abs(self._residual) < _SKID_RAD / 2:

@@ -29,6 +29,7 @@ _POLLED_AFTER_S = const(0.003)  # the start of a tick, when the motors have been
 _LOWEST_MM = const(20.0)  # a sensor is mounted at least this far above the floor
 _FLOOR_RARITY = const(4.0)  # the log-odds against a gap reading as nothing but floor
 _FLOOR_SCATTER = const(0.15)  # of its reading, as far walls come and go at the edge of the cone
+_NO_FLOOR = const(0.8)  # of what the floor reads at least: for a sensor that reads short
 _FLOOR_MARGIN = const(0.85)
 _SURE_REACH_MM = const(135.0)  # black card in daylight: a third of the data sheet's figure for grey
 _DARK_SHARE = const(0.55)  # of the range at which it has seen a wall, at which it sees any
@@ -94,7 +95,9 @@ class Light(Sensor):
         most_mm = _JUMP_MM + (reading >> 3) + (abs(int(pose.speed)) >> 4)
         self.has_jumped = (reading < 0) != (before < 0) or abs(reading - before) > most_mm
         self._before, self._jumps = reading, self._jumps * 3 >> 2
-        if abs(pose.rate) > _SWEEPING_RAD_S:
+        if 0 <= reading <= 2 * self.min_mm:  # too near to read, which jumps as well
+            self._jumps = 0
+        elif abs(pose.rate) > _SWEEPING_RAD_S:
             self._jumps >>= 1
         elif self.has_jumped:
             self._jumps += 64
@@ -151,12 +154,16 @@ class Light(Sensor):
         self._approach = (ray.wall, first_mm, min(lowest, innovation))
         fall = (first_mm + lowest - reading) / (_FLOOR_SCATTER * reading + _NOISE_MM)
         as_floor = fall * fall / 2 if fall > 0 and innovation * innovation < 6 * variance else 0.0
-        least_mm = self.near_mm if self.trusts_near else self.floor_mm / 2
-        near = least_mm + pose.errors.value(first + OFFSET) - reading
-        if near > 0:
+        near = self.near_mm + pose.errors.value(first + OFFSET) - reading
+        if near > 0 and self.trusts_near:
             sigma = pose.errors.sigma(first + OFFSET)
             as_floor += near * near / (2 * (sigma * sigma + noise))
         return min(short * short / (2.5 * variance), _FLOOR_RARITY + as_floor)
+
+    def is_near(self) -> bool:
+        """Is the latest reading too short to be of the floor?"""
+        offset_mm = self.pose.errors.value(self.first + OFFSET) - self.usual_offset_mm
+        return self.trusts_near and self.reading - max(0.0, offset_mm) < _NO_FLOOR * self.near_mm
 
     def saw_floor(self) -> None:
         """Nothing stands at the latest reading. A sensor that dips sees the floor from nearer."""

@@ -37,7 +37,6 @@ _OUT_OF_PLACE_MM = const((2.0, 5.0))
 _SKEW_RAD = const((0.008, 0.035))
 _TIMING_S = const((0.004, 0.009))  # of when a sample was taken: by one sensor, and by several
 
-_NO_FLOOR = const(0.8)  # of what the floor reads at least: for a sensor that reads short
 _LEAST_FIT = const(0.5)  # standard deviations between the cone and a corner, to trust a range
 _STANDING_MM_S = const(60.0)
 _STALE_US = const(70_000)  # after such a pause, nobody knows where the robot was at a sample
@@ -59,6 +58,7 @@ class Senses:
         self.walls = Walls(outline)
         self.ray = Ray(self.walls)
         self.fixes = 0  # readings that have corrected the pose
+        self.anchors = [0.0, 0.0]  # by axis, the odometer at the last of those from a near wall
         self.upsets = 0  # times that the robot has been found where it could not account for
         self.alarm = 0.0  # the same, but it fades while the readings fit
         self.ends: "WallEnds | None" = None  # for a robot with side sensors
@@ -117,7 +117,6 @@ class Senses:
             return
         if self.ends and self.ends.take(sensor, ray):
             return
-        is_near = reading < _NO_FLOOR * sensor.near_mm
         for place in range(sensor.places):
             if not ray.advance():
                 return
@@ -137,14 +136,11 @@ class Senses:
                 return  # it can teach nothing
 
             expected, prior, noise = self.predict(sensor)
-            least_mm = sensor.min_mm
-            if (
-                reading < 2 * least_mm
-                and min(ray.mm - 2 * pose.sigmas[ray.axis], expected) < least_mm
-            ):
-                noise += least_mm * least_mm / 4  # it may be too near to read
+            if max(reading, expected) <= sensor.min_mm:  # both say only that it is too near to read
+                expected = reading
             innovation, variance = reading - expected, prior + noise
             cost, misfits = innovation * innovation / (2 * variance), False
+            is_near = innovation < 0 and sensor.is_near()
             if odds < CERTAIN or cost > _OUTLIER:
                 as_wall, as_gap = cost, sensor.gap_cost(ray, innovation, variance, noise)
                 if innovation < 0:  # so short a reading is no gap; if it is near, it is in the way
@@ -170,7 +166,7 @@ class Senses:
                     is_look = not (place or sensor.has_jumped) and abs(pose.speed) < _STANDING_MM_S
                     if is_wall or (is_look and odds >= _LIKELY and cost < _GOOD_FIT):
                         self._correct(sensor, innovation, prior, noise)
-            if misfits and ray.mm >= least_mm:
+            if misfits and ray.mm >= sensor.min_mm:
                 self._misfit(sensor, innovation)
             if cost < _GATE or innovation < 0 or odds > -SURE:
                 return
@@ -180,6 +176,8 @@ class Senses:
         sensor.misfits = max(0, sensor.misfits - 1)
         self.alarm = max(0.0, self.alarm - _CALMING)
         self.fixes += 1
+        if ray.mm < sensor.floor_mm:
+            self.anchors[ray.axis] = pose.odometer_mm
         if sensor.seen_mm < ray.mm and self.walls.odds[ray.wall] >= SURE:
             sensor.seen_mm = ray.mm
         if not pose.corrects or ray.mm < sensor.min_mm:
@@ -194,6 +192,8 @@ class Senses:
         if prior < noise:  # the innovation is then mostly noise, and shows how much there is
             change = 1 + 0.02 * (square / (prior + noise) - 0.8)
             sensor.noisiness = max(0.15, min(sensor.noisiness * change, 6.0))
+        if max(ray.mm - 2 * pose.sigmas[ray.axis], sensor.reading / 2) < sensor.min_mm:
+            noise += sensor.min_mm * sensor.min_mm / 4  # it may be too near to read
         # The tail is heavy: the further out a reading is, the less it is trusted.
         pose.correct(innovation, prior + noise + square / 8)
 
