@@ -222,8 +222,9 @@ def remedy(row: dict, profile: dict) -> str | None:
         "encoders-swapped",
     ):
         return "Move each plug to the socket that `mazebot boards` lists, or change the profile."
-    text = REMEDIES[row["fault"]].format_map(names) + (IN_A_MIRROR if row.get("unsure") else "")
-    return " ".join([*row.get("advice", ()), text])
+    if row.get("advice"):  # it measured the figure, so the usual suspects would only mislead
+        return " ".join(row["advice"])
+    return REMEDIES[row["fault"]].format_map(names) + (IN_A_MIRROR if row.get("unsure") else "")
 
 
 def profile_lines(row: dict) -> list[dict[str, str]]:

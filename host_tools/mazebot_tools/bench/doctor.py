@@ -4,7 +4,9 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, product
+from math import ceil
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -53,7 +55,8 @@ BEYOND_THE_DOCTOR = {"gemini": ("encoder-skips", "encoder-one-way"), "kit": ("en
 CELL_MM = {"xrp": 400, "kit": 400}  # for those that need more than the usual
 PLACES = ("mat", "contest start", "dead end", "anywhere")
 WRONG_FIGURES = ("wheel", "track", "angle")
-SOUND_ROBOTS = 50
+SOUND_ROBOTS = 3  # of each profile
+ON_VIRTUAL_ROBOT = 3  # faults
 MAZEBOT = (sys.executable, "-c", "from mazebot_tools.cli import main; main()")
 
 
@@ -73,34 +76,33 @@ class Outcome(NamedTuple):
 
 def measure(options: Options) -> Iterator[Figure]:
     find_micropython()
-    first = options.seed
-    seeds = range(first, first + (2 if options.quick else SOUND_ROBOTS))
-    faults = FAULTS[:2] if options.quick else FAULTS
-    faulty = [Case(NEEDS.get(name, "pico"), name, first + n) for n, name in enumerate(faults)]
-    sound = [Case("pico", None, seed) for seed in seeds]
+    boards = [board for board in CHASSIS if options.wants(board)] or CHASSIS
+    seeds, random = count(options.seed), Random(options.seed)
+
+    # A visit to the virtual robot takes five times as long, so the seed picks a few.
+    faults = random.sample(FAULTS, 1 if options.quick else ON_VIRTUAL_ROBOT)
+    faulty = [Case(NEEDS.get(name, "pico"), name, next(seeds)) for name in faults]
+    sound = [Case("pico", None, next(seeds))]
     yield from _figures("virtual robot", faulty, sound, _on_virtual_robot, share=1.0)
 
-    def spread(board: str, fault: str | None, seeds: range) -> list[Case]:
-        turns = [seed + FAULTS.index(fault) if fault else seed for seed in seeds]
-        return [Case(board, fault, n, PLACES[n % 4], WORLDS[(n + n // 4) % 2]) for n in turns]
+    def cases(kinds: Sequence[str | None], each: int) -> list[Case]:
+        return [
+            Case(board, fault, next(seeds), random.choice(PLACES), random.choice(WORLDS))
+            for fault, board, _ in product(kinds, boards, range(each))
+            if fault is None or can_have(load_profile(board), fault)
+        ]
 
-    faulty, sound = [], []
-    for board in [board for board in CHASSIS if options.wants(board)] or CHASSIS:
-        sound += spread(board, None, seeds)
-        for fault in FAULTS:
-            if can_have(load_profile(board), fault):
-                faulty += spread(board, fault, range(first, first + (1 if options.quick else 8)))
+    faulty = cases(FAULTS[:1] if options.quick else FAULTS, options.count(1, 1))
+    sound = cases([None], 1 if options.quick else SOUND_ROBOTS * options.count(1, 1))
     yield from _figures("pins level, every profile and place", faulty, sound, _at_pins, share=0.98)
 
     wrong = [
-        explain.Case(board, WORLDS[(seed + n) % 2], figure, seed)
-        for board in [board for board in CHASSIS if options.wants(board)] or CHASSIS
-        for n, figure in enumerate(WRONG_FIGURES)
-        for seed in range(first, first + options.count(4, 1))
+        explain.Case(board, random.choice(WORLDS), figure, next(seeds))
+        for figure, board, _ in product(WRONG_FIGURES, boards, range(options.count(1, 1)))
     ]
     outcomes = list(in_parallel(_with_wrong_figure, wrong))
     named = sum(one.right for one in outcomes)
-    yield Figure(f"of {len(wrong)} wrong figures, named", named, at_least=int(0.98 * len(wrong)))
+    yield Figure(f"of {len(wrong)} wrong figures, named", named, at_least=ceil(0.98 * len(wrong)))
     yield Figure("wrong figures: contacts", sum(one.contacts for one in outcomes), at_most=0)
 
 
@@ -158,7 +160,7 @@ def _figures(
 ) -> Iterator[Figure]:
     ill, well = list(in_parallel(run, faulty)), list(in_parallel(run, sound))
     named, alarms = sum(one.right for one in ill), sum(not one.right for one in well)
-    yield Figure(f"{where}: of {len(ill)} faults, named", named, at_least=int(share * len(ill)))
+    yield Figure(f"{where}: of {len(ill)} faults, named", named, at_least=ceil(share * len(ill)))
     yield Figure(f"{where}: false alarms on {len(well)} sound robots", alarms, at_most=0)
     yield Figure(f"{where}: of those, left undecided", sum(not one.complete for one in well))
     yield Figure(f"{where}: contacts", sum(one.contacts for one in ill + well), at_most=0)

@@ -2,10 +2,10 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from copy import deepcopy
-from itertools import product
+from itertools import count, product
 from random import Random
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from mazebot_sim.world import World
 from mazebot_sim.world.processor import Processor
 from mazebot_sim.world.recipes import WorldChoice
 from mazebot_tools.bench import Figure, Options
+from mazebot_tools.bench._trials import percent
 from mazebot_tools.diagnosis.causes import Cause
 from mazebot_tools.diagnosis.explain import Explanation, explain
 from mazebot_tools.diagnosis.twin import twin_of
@@ -42,6 +43,7 @@ CHASSIS = (
 )
 WORLDS = ("home", "wild")
 WRONG = ("wheel", "counts", "track", "cell", "angle")
+SOUND_RUNS = 200
 CELL_MM = {"xrp": 400, "kit": 400}
 THIN_WALLS = ("pico-mouse", "pico-racer", "gemini")
 
@@ -72,34 +74,37 @@ class Mistake(NamedTuple):
 class Outcome(NamedTuple):
     named: bool  # first; or, of a sound run, nothing
     close: bool  # and its value is within 5% or 5 degrees
+    arrived: bool
     twin_agrees: bool
     seconds: float
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    seeds = range(options.seed, options.seed + options.count(4, 1))
     boards = [board for board in CHASSIS if options.wants(board)] or CHASSIS
-    everything: list[Outcome] = []
-    for world in WORLDS:
-        for wrong in WRONG:
-            cases = [Case(board, world, wrong, seed) for board, seed in product(boards, seeds)]
-            outcomes = list(in_parallel(try_case, cases))
-            everything += outcomes
-            name = f"{world}, wrong {wrong}, of {len(cases)}"
-            yield Figure(f"{name}: named first", _percent([o.named for o in outcomes]), "%")
-            close = _percent([o.close for o in outcomes])
-            yield Figure(f"{name}: and within 5% or 5 degrees", close, "%", at_least=90)
-    seeds = range(options.seed, options.seed + options.count(10, 1))
-    cases = [
-        Case(board, world, None, seed) for board, world, seed in product(boards, WORLDS, seeds)
-    ]
-    sound = list(in_parallel(try_case, cases))
-    alarms = sum(not outcome.named for outcome in sound)
-    yield Figure(f"sound robots given a cause, of {len(sound)}", alarms, at_most=0)
-    for name, outcomes in (("sound", sound), ("wrong", everything)):
-        agree = _percent([outcome.twin_agrees for outcome in outcomes])
+    seeds = count(options.seed)  # one each, so that no two cases share a robot or a floor
+
+    def outcomes_of(kinds: Sequence[str | None], each: int) -> dict[Case, Outcome]:
+        cases = [
+            Case(board, world, wrong, next(seeds))
+            for wrong, board, world, _ in product(kinds, boards, WORLDS, range(each))
+        ]
+        return dict(zip(cases, in_parallel(try_case, cases), strict=True))
+
+    wrong = outcomes_of(WRONG, options.count(1, 1))
+    for group in (*WRONG, *WORLDS, "all"):
+        some = [wrong[case] for case in wrong if group in (case.wrong, case.world, "all")]
+        name = f"wrong figures, {group}, of {len(some)}"
+        yield Figure(f"{name}: named first", percent(o.named for o in some), "%")
+        close = percent(o.close for o in some)
+        yield Figure(f"{name}: and within 5% or 5 degrees", close, "%", at_least=90)
+    sound = outcomes_of([None], 1 if options.quick else SOUND_RUNS // len(CHASSIS) // len(WORLDS))
+    alarms = [outcome for outcome in sound.values() if not outcome.named]
+    yield Figure(f"sound robots given a cause, of {len(sound)}", len(alarms), at_most=0)
+    yield Figure("of those, in a run that did not fail", sum(o.arrived for o in alarms), at_most=0)
+    for name, outcomes in (("sound", sound), ("wrong", wrong)):
+        agree = percent(outcome.twin_agrees for outcome in outcomes.values())
         yield Figure(f"twins of {name} robots that end as they did", agree, "%", at_least=90)
-    on_mats = [o.seconds for c, o in zip(cases, sound, strict=True) if c.board not in THIN_WALLS]
+    on_mats = [o.seconds for case, o in (wrong | sound).items() if case.board not in THIN_WALLS]
     if on_mats:
         yield Figure("longest to explain a mat run, in CPU time", max(on_mats), "s", at_most=5)
 
@@ -115,7 +120,7 @@ def try_case(case: Case) -> Outcome:
     seconds = time.process_time() - began_s
     told = maze_for(case, round(mistake.outline.cell_mm))
     twin_arrived = drive(told, mistake.profile, mistake, twin_of(explanation), 0)[1]
-    return Outcome(*judge(mistake, explanation.causes), arrived == twin_arrived, seconds)
+    return Outcome(*judge(mistake, explanation.causes), arrived, arrived == twin_arrived, seconds)
 
 
 def judge(mistake: Mistake, causes: list[Cause]) -> tuple[bool, bool]:
@@ -131,7 +136,7 @@ def maze_for(case: Case, cell_mm: int | None = None) -> Maze:
     cell_mm = cell_mm or CELL_MM.get(case.board)
     if case.board in THIN_WALLS:
         return generate(6, style="contest", seed=case.seed, cell_mm=cell_mm)
-    if case.seed % 2:
+    if Random(case.seed).random() < 0.5:
         return generate(5, style="strewn", seed=case.seed, cell_mm=cell_mm)
     return load_maze("mat", cell_mm=cell_mm)
 
@@ -173,10 +178,5 @@ def drive(
         robot.time_limit_s = 240
         outcome = robot.solve(flood_fill).outcome
         assert robot.log
-        return robot.log.to_bytes(), outcome == "goal" and world.trail.path[
-            -1
-        ] in maze.outline.goals
-
-
-def _percent(flags: list[bool]) -> float:
-    return 100 * sum(flags) / len(flags)
+        arrived = outcome == "goal" and world.trail.path[-1] in maze.outline.goals
+        return robot.log.to_bytes(), arrived

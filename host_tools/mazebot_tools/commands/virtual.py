@@ -67,7 +67,8 @@ def virtual(
             if lines:
                 print(json.dumps(run), file=lines, flush=True)
             x, y = run["path"][-1]
-            say(f"run: moves {run['moves']}, contacts {run['contacts']}, now in ({x}, {y})")
+            if run["moves"] or run["contacts"]:  # the doctor makes dozens of runs within one cell
+                say(f"run: moves {run['moves']}, contacts {run['contacts']}, now in ({x}, {y})")
 
         chip = PROCESSORS[profile["chip"]]
         robot = VirtualRobot(simulated, listen, record, say, chip.flash_kb, heap_kb or chip.heap_kb)

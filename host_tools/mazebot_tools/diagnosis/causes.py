@@ -6,10 +6,19 @@ from math import cos, degrees, exp, radians, sin
 from typing import Any
 
 from mazebot.maze.outline import Outline
-from mazebot_tools.diagnosis.hypotheses import Verdict
 from mazebot_tools.diagnosis.motors import Pairing
 from mazebot_tools.diagnosis.recording import Figures
-from mazebot_tools.diagnosis.tracks import ANGLE, CELL, OFFSET, TRACK, WHEEL, Hypothesis, of_sensor
+from mazebot_tools.diagnosis.tracks import (
+    ANGLE,
+    CELL,
+    OFFSET,
+    PER_SENSOR,
+    TRACK,
+    WHEEL,
+    Hypothesis,
+    of_sensor,
+)
+from mazebot_tools.diagnosis.verdicts import Verdict
 
 ALIKE = 4.0  # causes whose log-odds are this close are named together
 CAUTION = 0.5  # the model is not the world, so its odds are taken at their square root
@@ -34,12 +43,12 @@ class Cause:
 
 def causes_of(verdicts: list[Verdict], figures: Figures, outline: Outline) -> list[Cause]:
     """The likeliest, and those that look like it."""
-    top = verdicts[0].log_odds
-    total = sum(exp(CAUTION * (each.log_odds - top)) for each in verdicts)
+    wrong = [each for each in verdicts if each.hypothesis.name in _WORDINGS]
+    total = sum(exp(CAUTION * (each.log_odds - verdicts[0].log_odds)) for each in verdicts)
     causes = []
-    for verdict in verdicts:
-        if verdict.log_odds > max(top - ALIKE, 0):
-            chance = exp(CAUTION * (verdict.log_odds - top)) / total
+    for verdict in wrong:
+        if verdict is wrong[0] or verdict.log_odds > max(wrong[0].log_odds - ALIKE, 0):
+            chance = exp(CAUTION * (verdict.log_odds - verdicts[0].log_odds)) / total
             causes += _WORDINGS[verdict.hypothesis.name](verdict, figures, outline, chance)
     return causes
 
@@ -104,7 +113,7 @@ def _sensor(verdict: Verdict, figures: Figures, _: Outline, chance: float) -> li
     name, aim = mount["name"], radians(mount["angle_deg"])
 
     def cause(finding: str, advice: str, key: str, value: float, share: float = 1.0) -> Cause:
-        advice += f" If so, put `{key} = {value:g}` in its [[range]] table."
+        advice += f" If so, put `{key} = {value:g}` in the {name} sensor's [[range]] table."
         setting, world = f"range.{name}.{key}", {"range": {name: {key: value}}}
         return Cause(hypothesis.name, finding, advice, share * chance, None, setting, value, world)
 
@@ -118,7 +127,14 @@ def _sensor(verdict: Verdict, figures: Figures, _: Outline, chance: float) -> li
         turned = degrees(verdict.state[of_sensor(ANGLE, sensor)])
         deg = round(180 - (180 - mount["angle_deg"] - turned) % 360)
         finding = f"The {name} sensor looks along {deg} degrees, not {mount['angle_deg']:.3g}."
-        return [cause(finding, "Angles count from straight ahead, to the left.", "angle_deg", deg)]
+        return [
+            cause(
+                finding,
+                "Check it: angles count from straight ahead, to the left.",
+                "angle_deg",
+                deg,
+            )
+        ]
     if hypothesis.name == "sensor-place":
         mm = hypothesis.aside_mm[sensor]
         side = "left" if mm > 0 else "right"
@@ -140,6 +156,14 @@ def _sensor(verdict: Verdict, figures: Figures, _: Outline, chance: float) -> li
         f"Or it sits that much further {'back' if error > 0 else 'out'} than the profile says."
     )
     return [offset, moved(finding, -error * cos(aim), -error * sin(aim), 0.4)]
+
+
+def _pair(verdict: Verdict, figures: Figures, outline: Outline, chance: float) -> list[Cause]:
+    causes = []
+    for index in verdict.hypothesis.figures:
+        one = replace(verdict.hypothesis, name="sensor-angle", part=(index - ANGLE) // PER_SENSOR)
+        causes += _sensor(verdict._replace(hypothesis=one), figures, outline, chance)
+    return causes
 
 
 def _swapped(verdict: Verdict, figures: Figures, _: Outline, chance: float) -> list[Cause]:
@@ -243,6 +267,7 @@ _WORDINGS = {
     "track": _track,
     "cell-size": _cell_size,
     "sensor-angle": _sensor,
+    "sensor-angles": _pair,
     "sensor-place": _sensor,
     "sensor-offset": _sensor,
     "sensors-swapped": _swapped,

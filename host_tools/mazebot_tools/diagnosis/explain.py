@@ -2,7 +2,9 @@
 
 import struct
 from dataclasses import dataclass, replace
+from functools import partial
 from math import log
+from statistics import median
 
 import numpy as np
 
@@ -11,24 +13,32 @@ from mazebot_sim.errors import InputError
 from mazebot_sim.mazes import Maze
 from mazebot_tools.diagnosis import symptoms
 from mazebot_tools.diagnosis.causes import Cause, causes_of, wiring_causes
+from mazebot_tools.diagnosis.course import course_of
 from mazebot_tools.diagnosis.hypotheses import (
     FAULT,
-    Verdict,
     lost_counts,
-    verdicts,
     wirings,
     wrong_figures,
     wrong_starts,
 )
 from mazebot_tools.diagnosis.motors import Motor, Pairing, fit_motor, likely_pairings, travel_mm
-from mazebot_tools.diagnosis.recording import Figures, Recording, unpack
+from mazebot_tools.diagnosis.recording import Array, Figures, Recording, unpack
 from mazebot_tools.diagnosis.tracking import Tracker
 from mazebot_tools.diagnosis.tracks import WHEEL, Hypothesis
+from mazebot_tools.diagnosis.verdicts import Verdict
+from mazebot_tools.diagnosis.weighing import weigh
 from mazebot_tools.replay.log import Log, printable, went_wrong
 
-# The log of the odds at which a cause is named. A run that went well needs stronger evidence.
-CONVINCING_IF_FAILED, CONVINCING = 2.0, 12.0
-ONLY_IF_FAILED = ("sensor-place", "sensor-offset", "wrong-start")
+# The log of the odds at which a cause is named. A sound robot seldom fails, so a failure is
+# itself evidence, and a run that went well needs more.
+CONVINCING_IF_FAILED, CONVINCING = -1.0, 1.0
+ONLY_IF_FAILED = (
+    "sensor-place",
+    "sensor-offset",
+    "wrong-start",
+    "encoder-skips",
+    "encoder-one-way",
+)
 LEAST_TICKS = 10
 MOST_READINGS = 900  # in each stretch, which bounds the time
 MOST_WIRINGS = 200
@@ -70,17 +80,24 @@ def explain(run: Log, maze: Maze | None = None, name: str = "the run log") -> Ex
     if failed and (causes := _miswiring(run, first, pairings, maze)):
         return Explanation(causes, run, first, motors)
 
-    tracker = _weigh(run, stretches, motors, maze, failed)
-    found = [
-        each for each in verdicts(tracker) if failed or each.hypothesis.name not in ONLY_IF_FAILED
-    ]
-    fit = found[0]
-    if fit.log_odds > (CONVINCING_IF_FAILED if failed else CONVINCING):
+    course, sound = course_of(first, travel_mm(first), MOST_READINGS), Hypothesis()
+    hypotheses = [sound, *wrong_figures(sound, first), *lost_counts(sound, first.figures)]
+    hypotheses += wrong_starts(sound, run.outline, maze) if failed else []
+    hypotheses = [each for each in hypotheses if failed or each.name not in ONLY_IF_FAILED]
+    tracker = Tracker(first.figures, run.outline, hypotheses, maze)
+    tracker.follow(course)
+    found = weigh(tracker, course, failed, partial(_evidence_of_motors, first.figures, motors))
+    fit = next((each for each in found if each.hypothesis is not sound), found[0])
+    if fit.hypothesis is not sound and fit.log_odds > (
+        CONVINCING_IF_FAILED if failed else CONVINCING
+    ):
         since_s = tracker.led_since(fit.hypothesis)
         causes = [replace(c, time_s=since_s) for c in causes_of(found, first.figures, run.outline)]
     else:
         fit = next(each for each in found if each.hypothesis.name == "sound")
-        causes = symptoms.skid(stretches[-1], fit) if failed else []
+        causes = (
+            symptoms.skid(stretches[-1], _last_knock_s(run, stretches, tracker)) if failed else []
+        )
     if not causes and first.duties.any(axis=1).sum() < LEAST_TICKS:
         raise too_short
     if failed:
@@ -113,37 +130,37 @@ def _miswiring(
         likely = [pair for pair in likely if pair[0].log_prior > 2.1 * FAULT]
     hypotheses = [hypothesis for hypothesis, _ in likely[:MOST_WIRINGS]]
     tracker = Tracker(recording.figures, run.outline, hypotheses, maze)
-    tracker.follow(recording, travel_mm(recording, pairings[0].motors), MOST_READINGS // 3)
+    tracker.follow(
+        course_of(recording, travel_mm(recording, pairings[0].motors), MOST_READINGS // 3)
+    )
     tracks, evidence = tracker.tracks, {}
     for row in np.argsort(-tracks.evidence):
         evidence.setdefault(tracks.hypothesis[row], float(tracks.evidence[row]))
     best = max(evidence.values())
     # Without a gyro it takes more to convince, as a miswired robot could not have got far.
     gone_s = np.sum(recording.dt_s * ~recording.at_rest)
-    if agrees and best - evidence[0] < (0.5 if recording.gyro_dps is not None else 2 + 5 * gone_s):
+    if agrees and best - evidence[0] < (
+        2 + 5 * gone_s if recording.gyro_dps is None else 0.5 + 10 * max(gone_s - 1.2, 0)
+    ):
         return []
     rivals = [(*likely[index], each - best) for index, each in evidence.items() if each > best - 4]
     return wiring_causes(rivals[:3], recording.figures)
 
 
-def _weigh(
-    run: Log, stretches: list[Recording], motors: tuple[Motor, ...], maze: Maze | None, failed: bool
-) -> Tracker:
-    first, sound = stretches[0], Hypothesis()
-    hypotheses = [sound, *wrong_figures(sound, first), *lost_counts(sound, first.figures)]
-    hypotheses += wrong_starts(sound, run.outline, maze) if failed else []
-    tracker = Tracker(first.figures, run.outline, hypotheses, maze)
-    tracker.follow(first, travel_mm(first), MOST_READINGS)
+def _evidence_of_motors(figures: Figures, motors: tuple[Motor, ...], state: Array) -> float:
+    """Wheels that are larger than the profile says seem to have slow motors."""
+    gain = median(motor.mm_s_per_volt for motor in motors)
+    miss = (log(gain / figures.profile["motors"]["mm_s_per_volt"]) + state[WHEEL]) / GAIN_SD
+    return -2 * log(1 + miss**2 / 4)  # a profile's figure may be a guess
+
+
+def _last_knock_s(run: Log, stretches: list[Recording], tracker: Tracker) -> float:
+    """`tracker` has followed the first stretch. The last begins from the robot's own belief."""
     for later in stretches[1:][-1:]:
         for sample in run.samples:
             if later.time_s[0] <= sample.time_s < later.time_s[-1] - 0.5:
                 rest = later.between(sample.time_s - 0.005)
                 tracker.resume_at(sample.x_mm, sample.y_mm, sample.heading_rad)
-                tracker.follow(rest, travel_mm(rest), MOST_READINGS // 2, weight=TAIL_WEIGHT)
+                tracker.follow(course_of(rest, travel_mm(rest), MOST_READINGS // 2), TAIL_WEIGHT)
                 break
-    # Wheels that are larger than the profile says seem to have slow motors.
-    gain = log(float(np.median([motor.mm_s_per_volt for motor in motors])))
-    gain -= log(first.figures.profile["motors"]["mm_s_per_volt"])
-    misses = (gain + tracker.tracks.state[:, WHEEL]) / GAIN_SD
-    tracker.tracks.evidence -= 2 * np.log1p(misses**2 / 4)  # a profile's figure may be a guess
-    return tracker
+    return tracker.last_knock_s()

@@ -1,22 +1,19 @@
-"""The ways in which a robot may differ from its profile, and the choice between them."""
+"""The ways in which a robot may differ from its profile."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations, permutations, product
 from math import log, radians
-from typing import NamedTuple
 
 import numpy as np
 
 from mazebot.maze.outline import Outline
 from mazebot_sim.mazes import Maze
 from mazebot_tools.diagnosis.optics import optics_of
-from mazebot_tools.diagnosis.recording import Array, Figures, Recording
-from mazebot_tools.diagnosis.tracking import Tracker
+from mazebot_tools.diagnosis.recording import Figures, Recording
 from mazebot_tools.diagnosis.tracks import (
     ANGLE,
     CELL,
-    GYRO,
     OFFSET,
     SKEW,
     TRACK,
@@ -28,53 +25,17 @@ from mazebot_tools.diagnosis.tracks import (
 FAULT = -3.0  # the log of the odds, beforehand, of any one thing being wrong
 RATIOS = [way * step for step in (0.14, 0.2, 0.26, 0.33, 0.41, 0.5, 0.6, 0.7) for way in (1, -1)]
 ANGLES_DEG = [way * step for step in (22, 29, 37, 45, 57, 72, 90, 135) for way in (1, -1)] + [180]
+SONAR_ANGLES_DEG = [way * deg for deg in (*range(17, 60, 3), 72, 90) for way in (1, -1)] + [180]
 HIGHEST_FLOOR_MM = 230  # a level sensor may see a bright floor from further than this
-TOLERANCES = {WHEEL: 0.045, TRACK: 0.06, CELL: 0.025, GYRO: 0.035}
-# How far from its prior a figure may be found, and still be what calibration is for.
-SOUND = {
-    "wheel-size": (-0.09, 0.09),
-    "track": (-0.11, 0.11),
-    "cell-size": (-0.07, 0.07),
-    "sensor-angle": (-radians(14), radians(14)),
-    "sensor-offset": (-42, 39),
+# Half of all wrong figures are wrong by less than this (a Cauchy distribution).
+USUAL_MISTAKES = {
+    "wheel-size": 0.3,
+    "track": 0.3,
+    "cell-size": 0.25,
+    "sensor-angle": radians(40),
+    "sensor-angles": radians(40),
+    "sensor-offset": 50.0,
 }
-
-
-class Verdict(NamedTuple):
-    """The likeliest track among the hypotheses of one name and part."""
-
-    hypothesis: Hypothesis
-    log_odds: float  # against a sound robot
-    state: Array
-    deviations: Array
-    knock_s: float
-
-
-def verdicts(tracker: Tracker) -> list[Verdict]:
-    """The likeliest first. A track whose figure has come back to a sound one's counts as sound."""
-    tracks, base = tracker.tracks, tracker.hypotheses[0]
-    best: dict[tuple[str, int | None], tuple[Hypothesis, float, int]] = {}
-    for row, evidence in enumerate(tracks.evidence.tolist()):
-        hypothesis = tracker.hypotheses[tracks.hypothesis[row]]
-        # A sound part's error has a limit, which a filter's normal prior lacks.
-        for index, limit in TOLERANCES.items():
-            if index not in hypothesis.figures:
-                evidence -= 0.5 * (max(abs(tracks.state[row, index]) - limit, 0) / 0.012) ** 2
-        if hypothesis.name in SOUND:
-            (index,) = hypothesis.figures
-            low, high = SOUND[hypothesis.name]
-            if low < tracks.state[row, index] - tracker.sound_state[index] < high:
-                hypothesis = base
-        key = hypothesis.name, hypothesis.part
-        if key not in best or evidence > best[key][1]:
-            best[key] = hypothesis, evidence, row
-    sound = best[base.name, base.part][1]
-    deviations = np.sqrt(abs(np.diagonal(tracks.covariance, axis1=1, axis2=2)))
-    found = [
-        Verdict(each, evidence - sound, tracks.state[row], deviations[row], tracks.knock_s[row])
-        for each, evidence, row in best.values()
-    ]
-    return sorted(found, key=lambda verdict: -verdict.log_odds)
 
 
 def family(base: Hypothesis, name: str, part: int | None, changes: list[dict]) -> list[Hypothesis]:
@@ -95,7 +56,9 @@ def wrong_figures(base: Hypothesis, recording: Recording) -> list[Hypothesis]:
     found += family(base, "track", None, spread(TRACK, RATIOS, 0.04))
     found += family(base, "cell-size", None, spread(CELL, [0.1, -0.1, *RATIOS[:12]], 0.035))
     for sensor, mount in enumerate(figures.mounts):
-        angles = spread(of_sensor(ANGLE, sensor), [radians(deg) for deg in ANGLES_DEG], 0.09)
+        # A sonar's angle shows only in when it hears a wall, which no filter can home in on.
+        degs = ANGLES_DEG if optics_of(mount["chip"]).field_deg else SONAR_ANGLES_DEG
+        angles = spread(of_sensor(ANGLE, sensor), [radians(deg) for deg in degs], 0.09)
         found += family(base, "sensor-angle", sensor, angles)
         offsets = [figures.offset_mm(sensor) + mm for mm in (-45, 55, 75, 100)]
         found += family(
@@ -104,7 +67,27 @@ def wrong_figures(base: Hypothesis, recording: Recording) -> list[Hypothesis]:
         if optics_of(mount["chip"]).integrates:
             shifts = [{"aside_mm": {sensor: mm}} for mm in (-45, -30, 30, 45)]
             found += family(base, "sensor-place", sensor, shifts)
-    return found + swapped_sensors(base, figures) + floor_seers(base, recording)
+    return (
+        found
+        + turned_pairs(base, figures)
+        + swapped_sensors(base, figures)
+        + floor_seers(base, recording)
+    )
+
+
+def turned_pairs(base: Hypothesis, figures: Figures) -> list[Hypothesis]:
+    """A builder mounts the two side sensors alike, and so gets both wrong alike."""
+    found = []
+    for (one, left), (other, right) in permutations(enumerate(figures.mounts), 2):
+        if 0 < left["angle_deg"] == -right["angle_deg"]:
+            ways = {of_sensor(ANGLE, one): 1, of_sensor(ANGLE, other): -1}
+            changes = [
+                {"figures": {index: (way * radians(deg), 0.09) for index, way in ways.items()}}
+                for deg in ANGLES_DEG
+                if abs(deg) < 60
+            ]
+            found += family(base, "sensor-angles", one, changes)
+    return found
 
 
 def swapped_sensors(base: Hypothesis, figures: Figures) -> list[Hypothesis]:
@@ -156,7 +139,7 @@ def one_way(base: Hypothesis, wheel: int, figures: Figures) -> list[Hypothesis]:
     wheels = range(len(figures.wheels))
     gains = [tuple(gain if w == wheel else 1.0 for w in wheels) for gain in (1.5, 2.0)]
     changes = [{way: each} for each in gains for way in ("backwards", "forwards")]
-    rarer = replace(base, log_prior=base.log_prior + FAULT)  # than a wrong wire or figure
+    rarer = replace(base, log_prior=base.log_prior + 1.5 * FAULT)  # than a wrong wire or figure
     return family(rarer, "encoder-one-way", wheel, changes)
 
 

@@ -28,6 +28,8 @@ class Optics:
     scale_sd: float = 0.02
     colour_sd: float = 0.0  # how much one wall's reading differs from another's, as a share
     clutter: float = 0.03  # the share of readings that no flat wall explains
+    field_deg: float = 0.0  # of its cone of light
+    depth: int = 3  # grid lines on each axis that a reading may come from
     sees_floor: bool = False
     integrates: bool = False  # a reading is of its whole timing budget, not of a moment
 
@@ -38,14 +40,36 @@ def optics_of(chip: str) -> Optics:
     if chip == "hc-sr04":  # a wall is a mirror to sound: only its nearest point answers
         answers = np.interp(INCIDENCES, np.radians([20, 30]), [1.0, 0.0])
         # Corners and edges answer too, and are not modelled.
-        return Optics(ones, ones, answers, 0, 20, noise=(3.0, 0.005), scale_sd=0.015, clutter=1.5)
+        return Optics(
+            ones,
+            ones,
+            answers,
+            0,
+            20,
+            3000,
+            noise=(3.0, 0.002),
+            scale_sd=0.02,
+            clutter=0.5,
+            depth=7,
+        )
     if chip == "reflective":  # the light goes as the cosine, over the square of the range
         return Optics(
-            1 / cosine, cosine**-0.5, ones, 15, 0, 300, (1.5, 0.02), scale_sd=0.15, colour_sd=0.04
+            1 / cosine,
+            cosine**-0.5,
+            ones,
+            15,
+            0,
+            300,
+            (1.5, 0.02),
+            scale_sd=0.15,
+            colour_sd=0.04,
+            field_deg=8,
         )
     field_deg, least_mm = TIME_OF_FLIGHT.get(chip, TIME_OF_FLIGHT["vl53l0x"])
     rays = INCIDENCES[:, None] + np.radians(field_deg) * np.linspace(-0.5, 0.5, 15)
     cosines = np.maximum(np.cos(rays), 0.0)  # each ray's light goes as the cube of this
     stretch = (cosines**2).sum(axis=1) / (cosines**3).sum(axis=1)
     # Further off, the cone takes in the floor and the walls on both sides.
-    return Optics(stretch, ones, ones, 0, least_mm, 380, sees_floor=True, integrates=True)
+    return Optics(
+        stretch, ones, ones, 0, least_mm, 380, field_deg=field_deg, sees_floor=True, integrates=True
+    )

@@ -67,6 +67,11 @@ class Figures:
         slide, lever = 1 / share, (self.track_mm + wheelbase_mm / share) / 2
         return np.array([[1, -1, -1], [1, 1, 1], [1, 1, -1], [1, -1, 1]]) * [1, slide, lever]
 
+    @property
+    def track_share(self) -> float:
+        """Of the lever by which the wheels turn the robot. With four, the wheelbase is the rest."""
+        return self.track_mm / 2 / abs(self.to_wheels[0, 2])
+
     def check(self) -> None:
         """A log is a file like any other, so raise unless what is used of it makes sense."""
         motors, battery = self.profile["motors"], self.profile["battery"]

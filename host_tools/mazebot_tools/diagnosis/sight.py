@@ -25,9 +25,6 @@ from mazebot_tools.diagnosis.tracks import (
 )
 from mazebot_tools.diagnosis.walls import BORDER, Ints, wall_numbers
 
-DEPTH = 3  # grid lines on each axis that a reading may come from
-AXES = np.repeat([0, 1], DEPTH)
-DEPTHS = np.tile(np.arange(DEPTH), 2)
 FLOOR_MM = 300.0
 
 
@@ -48,6 +45,7 @@ class Sight(NamedTuple):
 def sight_of(tracks: Tracks, outline: Outline, mount: dict, sensor: int, samples: int) -> Sight:
     state, starts = tracks.state, tracks.starts
     optics = optics_of(mount["chip"])
+    axes, depths = np.divmod(np.arange(2 * optics.depth), optics.depth)
     offset, scale, angle, shift = (of_sensor(i, sensor) for i in (OFFSET, SCALE, ANGLE, SHIFT))
     pose = state[:, :3] - tracks.velocity * state[:, DELAY, None]
     aim = radians(mount["angle_deg"]) + state[:, angle]
@@ -58,16 +56,16 @@ def sight_of(tracks: Tracks, outline: Outline, mount: dict, sensor: int, samples
     pitch = outline.cell_mm * np.exp(state[:, CELL, None])
 
     # From here on there is a column for each candidate.
-    way, aside = np.where(ray[:, AXES] < 0, -1, 1), np.sign(ray[:, 1 - AXES])
-    incidence = np.arccos(np.minimum(abs(ray[:, AXES]), 1.0))
+    way, aside = np.where(ray[:, axes] < 0, -1, 1), np.sign(ray[:, 1 - axes])
+    incidence = np.arccos(np.minimum(abs(ray[:, axes]), 1.0))
     # The cell is the body's: a sensor that is thought to be past a wall is still before it.
-    cell = np.rint(pose[:, AXES] / pitch).astype(int) + way * DEPTHS
+    cell = np.rint(pose[:, axes] / pitch).astype(int) + way * depths
     line_mm = (way * cell + 0.5) * pitch
-    gap_mm = line_mm - way * place[:, AXES] - outline.wall_mm / 2
+    gap_mm = line_mm - way * place[:, axes] - outline.wall_mm / 2
     stretch = np.interp(incidence, INCIDENCES, optics.stretch)
-    along = place[:, 1 - AXES] + aside * gap_mm * np.sqrt((stretch / optics.stretch[0]) ** 2 - 1)
+    along = place[:, 1 - axes] + aside * gap_mm * np.sqrt((stretch / optics.stretch[0]) ** 2 - 1)
     across = np.rint(along / pitch).astype(int)
-    walls = wall_numbers(outline, AXES, way, cell + starts[:, AXES], across + starts[:, 1 - AXES])
+    walls = wall_numbers(outline, axes, way, cell + starts[:, axes], across + starts[:, 1 - axes])
     inset = walls != BORDER
     passed = gap_mm < -25
     gap_mm = np.maximum(gap_mm + inset * state[:, INSET, None], 1.0)
@@ -82,16 +80,16 @@ def sight_of(tracks: Tracks, outline: Outline, mount: dict, sensor: int, samples
 
     mm, far = reads(gap_mm, incidence)
     by_gap = reads(gap_mm + 1, incidence)[0] - mm
-    by_turn = (reads(gap_mm, incidence + 0.01)[0] - mm) * 100 * aside * way * (1 - 2 * AXES)
-    faces = (walls * 2 + AXES) * 2 + (way > 0)
+    by_turn = (reads(gap_mm, incidence + 0.01)[0] - mm) * 100 * aside * way * (1 - 2 * axes)
+    faces = (walls * 2 + axes) * 2 + (way > 0)
     same = faces == tracks.last_faces[:, sensor, None]
     # Blocks are boxes of any colour, set down by hand. A maze's walls are all alike.
     shift_mm, colours = (7.0, 6) if outline.blocks else (2.5, 1)
     by_shift = np.hypot(by_gap * shift_mm, colours * optics.colour_sd * mm)
 
     jacobian = np.zeros((*mm.shape, state.shape[1]))
-    jacobian[:, :, X], jacobian[:, :, Y] = -way * by_gap * (1 - AXES), -way * by_gap * AXES
-    jacobian[:, :, HEADING] = by_turn - way * by_gap * _pairs(1j * arm)[:, AXES]
+    jacobian[:, :, X], jacobian[:, :, Y] = -way * by_gap * (1 - axes), -way * by_gap * axes
+    jacobian[:, :, HEADING] = by_turn - way * by_gap * _pairs(1j * arm)[:, axes]
     jacobian[:, :, DELAY] = -(jacobian[:, :, :3] * tracks.velocity[:, None, :]).sum(axis=2)
     jacobian[:, :, CELL], jacobian[:, :, INSET] = by_gap * line_mm, by_gap * inset
     jacobian[:, :, FLOOR] = -mm * np.minimum(far, 2.0) / 4

@@ -4,7 +4,6 @@ import numpy as np
 
 from mazebot.storage.store import WAS_RESET
 from mazebot_tools.diagnosis.causes import Cause, fault_on
-from mazebot_tools.diagnosis.hypotheses import Verdict
 from mazebot_tools.diagnosis.motors import travel_mm
 from mazebot_tools.diagnosis.recording import Recording
 from mazebot_tools.replay.log import Log
@@ -112,7 +111,7 @@ def silent_parts(recording: Recording) -> list[Cause]:
     return sorted([stall, dead], key=lambda cause: -cause.chance)
 
 
-def skid(recording: Recording, sound: Verdict) -> list[Cause]:
+def skid(recording: Recording, knock_s: float) -> list[Cause]:
     """The gyro shows one directly. Otherwise the walls do, by moving all at once."""
     advice = "Wipe the tyres and the floor, and calibrate there. A push or a touch looks the same."
     world, end_s = {"grip_mm_s2": 1500}, recording.time_s[-1]
@@ -128,7 +127,7 @@ def skid(recording: Recording, sound: Verdict) -> list[Cause]:
             deg = np.degrees(abs(turns - felt)[at])
             finding = f"The tyres skidded: the wheels and the gyro differ by {deg:.0f} degrees."
             return [Cause("skid", finding, advice, 0.9, float(recording.time_s[at]), world=world)]
-    if sound.knock_s > end_s - RECENT_S:
+    if knock_s > end_s - RECENT_S:
         finding = "The walls seemed to jump, so the robot did not go where its wheels did."
-        return [Cause("skid", finding, advice, 0.6, float(sound.knock_s), world=world)]
+        return [Cause("skid", finding, advice, 0.6, knock_s, world=world)]
     return []

@@ -8,16 +8,17 @@ hypothesis keeps a few tracks that differ in when it did (a Gaussian sum).
 """
 
 from collections import Counter
-from math import inf, pi
-from typing import Any, NamedTuple
+from math import exp, inf, pi
+from typing import Any
 
 import numpy as np
 
 from mazebot.hal import NO_TARGET
 from mazebot.maze.outline import Outline
 from mazebot_sim.mazes import Maze
+from mazebot_tools.diagnosis.course import LONGEST_STEP_S, Course, Reading
 from mazebot_tools.diagnosis.optics import optics_of
-from mazebot_tools.diagnosis.recording import Array, Figures, Recording
+from mazebot_tools.diagnosis.recording import Array, Figures
 from mazebot_tools.diagnosis.sight import Sight, sight_of
 from mazebot_tools.diagnosis.tracks import (
     FLOOR,
@@ -34,25 +35,18 @@ from mazebot_tools.diagnosis.tracks import (
     Y,
     begin_tracks,
     of_sensor,
-    sound_priors,
+    priors_of,
 )
-from mazebot_tools.diagnosis.walls import BORDER, SURE, wall_chances
+from mazebot_tools.diagnosis.walls import BORDER, SURE, Ints, wall_chances
 
-LONGEST_STEP_S = 0.06
 GYRO_WINDOW_S = 0.25
 MOVING_WEIGHT = 0.7  # readings on the move share their errors with their neighbours
 ALIKE_MM = 20  # readings from spots this close show nothing new
 KNOCK = -5.0  # the log of the odds of a skid or a push ...
 KNOCK_EVERY_S = 0.25  # ... in this long
 TRACKS_KEPT = 2  # for each hypothesis, besides the newest
+CLUTTER_MM = 600  # an edge returns too little to be heard from much further
 HOPELESS = 80.0  # a track that falls this far behind is dropped
-
-
-class Reading(NamedTuple):
-    time_s: float
-    sensor: int  # or -1 for a moment at which to move the pose on
-    mm: float
-    samples: int  # of which it is the median
 
 
 class Tracker:
@@ -68,44 +62,44 @@ class Tracker:
         self.hypotheses = hypotheses
         self._knock = knock
         self.tracks = begin_tracks(hypotheses, figures, outline, maze)
-        self.sound_state = sound_priors(figures, outline)[:, 0]
+        self.priors = priors_of(hypotheses[0], figures, outline)
+        self.outline, self.wall_chances = outline, wall_chances(outline, maze)
         self._leaders: list[tuple[float, Hypothesis]] = []  # the likeliest, at each moment
-        self._figures, self._outline, self._maze = figures, outline, maze
+        self._history: list[tuple[float, Array, Ints | None]] = []  # poses, and whose went on
+        self.figures, self._maze = figures, maze
         self._spot = np.full(len(figures.wheels), ALIKE_MM / 2)  # what the encoders have counted
         self._views: Counter[tuple] = Counter()
         self._to_body = np.linalg.pinv(figures.to_wheels)
         self._sides = np.sign(figures.to_wheels[:, 2])
 
-    def follow(
-        self,
-        recording: Recording,
-        travel_mm: Array,
-        most_readings: int = 900,
-        spot_mm: float = 3,
-        weight: float = 1.0,
-    ) -> None:
-        """`travel_mm` is what each encoder has counted by each tick."""
-        steps = np.diff(travel_mm, axis=0, prepend=travel_mm[:1])
-        rolled = np.cumsum(np.hstack([np.maximum(steps, 0), np.minimum(steps, 0)]), axis=0)
-        readings = _readings(recording, rolled, most_readings, spot_mm)
-        times = np.array([recording.time_s[0]] + [reading.time_s for reading in readings])
-        steps = np.diff(_at(times, recording.time_s, rolled), axis=0)
-        felt = None
-        if recording.gyro_rad is not None:
-            self._compare_gyro(recording, rolled, recording.gyro_rad)
-            # Its own filter delays it by a few ms.
-            felt = np.diff(np.interp(times + 0.004, recording.time_s, recording.gyro_rad))
+    def follow(self, course: Course, weight: float = 1.0) -> None:
+        times, steps = course.times_s, np.diff(course.rolled_mm, axis=0)
+        felt = None if course.felt is None else np.diff(course.felt[0])
+        if felt is not None:
+            self._compare_gyro(course)
+        readings = {moment: n for n, moment in enumerate(course.moments.tolist())}
         branched_s = -inf
-        for n, reading in enumerate(readings):
-            self._move(steps[n], None if felt is None else felt[n], times[n], times[n + 1])
-            self._spot += steps[n].reshape(2, -1).sum(axis=0)
-            if reading.sensor >= 0:
-                if reading.time_s > branched_s + KNOCK_EVERY_S:
-                    self._branch(branched_s := reading.time_s, has_gyro=felt is not None)
+        for moment, step in enumerate(steps, 1):
+            now_s = times[moment]
+            self._move(step, None if felt is None else felt[moment - 1], times[moment - 1], now_s)
+            self._spot += step.reshape(2, -1).sum(axis=0)
+            if now_s > branched_s + KNOCK_EVERY_S and (moment in readings or moment == 1):
+                self._branch(branched_s := now_s, has_gyro=felt is not None)
+            if (n := readings.get(moment)) is not None:
+                reading = Reading(now_s, course.sensors[n], course.mm[n], course.samples[n])
                 view = (reading.sensor, reading.mm // ALIKE_MM, *(self._spot // ALIKE_MM).tolist())
                 self._views[view] += 1
                 share = 1.0 if reading.samples > 5 else MOVING_WEIGHT
                 self._read(reading, weight * share / self._views[view])
+        self._history.append((times[-1], self.tracks.state[:, :3].copy(), None))
+
+    def path_of(self, row: int) -> tuple[Array, Array]:
+        """Some moments, and where that track then took the robot to be."""
+        path = {}
+        for time_s, poses, parents in reversed(self._history):
+            row = row if parents is None else parents[row]
+            path[time_s] = poses[row]
+        return np.array(list(path))[::-1], np.array(list(path.values()))[::-1]
 
     def led_since(self, hypothesis: Hypothesis) -> float | None:
         """When one of its name first became the likeliest."""
@@ -113,15 +107,19 @@ class Tracker:
             (time_s for time_s, each in self._leaders if each.name == hypothesis.name), None
         )
 
+    def last_knock_s(self) -> float:
+        """When the likeliest track last found that the body had not followed the wheels, or NaN."""
+        return float(self.tracks.knock_s[self.tracks.evidence.argmax()])
+
     def resume_at(self, x_mm: float, y_mm: float, heading: float) -> None:
         """After a gap in the recording, all that is known is where the robot believed it was."""
-        tracks, outline = self.tracks, self._outline
+        tracks, outline = self.tracks, self.outline
         tracks.starts[:] = (x_mm // outline.cell_mm, y_mm // outline.cell_mm, 0)
         tracks.state[:, :2] = np.array([x_mm, y_mm]) % outline.cell_mm - outline.cell_mm / 2
         tracks.state[:, HEADING] = heading
         tracks.covariance[:, :3] = tracks.covariance[:, :, :3] = 0
         tracks.covariance[:, :3, :3] = np.diag([20, 20, 0.1]) ** 2
-        tracks.chances[:] = wall_chances(outline, self._maze)
+        tracks.chances[:] = self.wall_chances
         tracks.last_faces[:] = -1
 
     def _branch(self, time_s: float, has_gyro: bool) -> None:
@@ -133,15 +131,16 @@ class Tracker:
         ranks = np.arange(len(rows)) - np.searchsorted(owners, owners)
         hopeful = (tracks.evidence[rows] > tracks.evidence.max() - HOPELESS) | (owners == 0)
         kept, copied = rows[hopeful & (ranks < TRACKS_KEPT)], rows[hopeful & (ranks == 0)]
+        self._history.append((time_s, tracks.state[:, :3].copy(), np.append(kept, copied)))
         self.tracks = tracks = tracks.take(np.append(kept, copied))
         new = slice(len(kept), None)
         tracks.evidence[new] += self._knock
         tracks.knock_s[new] = time_s
         for index, deviation in ((X, 25), (Y, 25), (HEADING, 0.05 if has_gyro else 0.2)):
             tracks.covariance[new, index, index] += deviation**2
-        for sensor in range(len(self._figures.mounts)):  # which may have taken up the slip
+        for sensor in range(len(self.figures.mounts)):  # which may have taken up the slip
             tracks.covariance[new, of_sensor(OFFSET, sensor), of_sensor(OFFSET, sensor)] += 9
-        tracks.chances[new] = (tracks.chances[new] + wall_chances(self._outline, self._maze)) / 2
+        tracks.chances[new] = (tracks.chances[new] + self.wall_chances) / 2
 
     def _body_step(self, step: Array) -> tuple[Array, Array, Array]:
         """Forwards, leftwards and round; how SKEW changes those; and the variance of slip."""
@@ -149,15 +148,22 @@ class Tracker:
         wheels = (self.tracks.wirings @ step) * np.exp(state[:, WHEEL, None])
         by_skew = (wheels * self._sides) @ self._to_body.T
         body = wheels @ self._to_body.T
-        fight = wheels - body @ self._figures.to_wheels.T  # four wheels can disagree
+        fight = wheels - body @ self.figures.to_wheels.T  # four wheels can disagree
         body += state[:, SKEW, None] * by_skew
         body[:, 2] *= np.exp(-state[:, TRACK])
         return body, by_skew, 0.012 * abs(wheels).mean(axis=1) + (fight**2).mean(axis=1)
 
-    def _compare_gyro(self, recording: Recording, rolled: Array, gyro_rad: Array) -> None:
+    def _compare_gyro(self, course: Course) -> None:
         """The wheels against the gyro, window by window. It needs no pose, so it comes first."""
-        figures, state = self._figures, self.tracks.state
-        elapsed = np.cumsum(recording.dt_s * ~recording.at_rest)
+        assert course.felt is not None
+        figures, state, rolled, gyro_rad = (
+            self.figures,
+            self.tracks.state,
+            course.rolled_mm,
+            course.felt[0],
+        )
+        moving = np.diff(rolled, axis=0, prepend=rolled[:1]).any(axis=1)
+        elapsed = np.cumsum(np.diff(course.times_s, prepend=0).clip(0, 2 * LONGEST_STEP_S) * moving)
         windows = np.arange(0, min(elapsed[-1], 60) + GYRO_WINDOW_S, GYRO_WINDOW_S)
         ends = np.minimum(np.searchsorted(elapsed, windows), len(elapsed) - 1)
         lever_mm = abs(figures.to_wheels[0, 2])
@@ -178,7 +184,7 @@ class Tracker:
             self._correct(jacobian, felt - expected, noise, fits / total)
 
     def _gyro_scale(self) -> float:
-        return self._figures.calibration.get("gyro_scale", 1.0)
+        return self.figures.calibration.get("gyro_scale", 1.0)
 
     def _move(self, step: Array, felt: float | None, from_s: float, to_s: float) -> None:
         state, covariance = self.tracks.state, self.tracks.covariance
@@ -190,7 +196,7 @@ class Tracker:
         if felt is None:
             turn = change[:, 2, WHEEL] = body[:, 2]
             change[:, 2, TRACK], change[:, 2, SKEW] = -turn, by_skew[:, 2]
-            turn_noise = slip / 2 / self._figures.to_wheels[0, 2] ** 2 + 1e-4 * abs(turn)
+            turn_noise = slip / 2 / self.figures.to_wheels[0, 2] ** 2 + 1e-4 * abs(turn)
         else:
             turn = felt * self.tracks.gyro_ways * np.exp(state[:, GYRO]) / self._gyro_scale()
             change[:, 2, GYRO] = turn
@@ -206,7 +212,7 @@ class Tracker:
             self.tracks.velocity[:] = step_taken / (to_s - from_s)
         covariance[:, :3] += change @ covariance[:, :INSET]
         covariance[:, :, :3] += covariance[:, :, :INSET] @ change.transpose(0, 2, 1)
-        slide = 2 * slip + 0.3 * abs(body[:, 1]) + 0.1 * self._figures.mm_per_count[0] * slip**0.5
+        slide = 2 * slip + 0.3 * abs(body[:, 1]) + 0.1 * self.figures.mm_per_count[0] * slip**0.5
         covariance[:, X, X] += slide
         covariance[:, Y, Y] += slide
         covariance[:, HEADING, HEADING] += turn_noise
@@ -214,7 +220,7 @@ class Tracker:
     def _read(self, reading: Reading, weight: float) -> None:
         sensor, rows = reading.sensor, np.arange(len(self.tracks.state))
         sight = sight_of(
-            self.tracks, self._outline, self._figures.mounts[sensor], sensor, reading.samples
+            self.tracks, self.outline, self.figures.mounts[sensor], sensor, reading.samples
         )
         chances = self.tracks.chances[rows[:, None], sight.walls]
         # The chance that each candidate is the first wall in the way.
@@ -222,8 +228,8 @@ class Tracker:
         nearer = sight.path_mm[:, None, :] < sight.path_mm[:, :, None]
         first = stops * np.prod(1 - stops[:, None, :] * nearer, axis=2)
         none = np.maximum(1 - first.sum(axis=1), 0.0)
-        silent = np.interp(sight.path_mm, [200, 500], [0.1, 0.5])
-        optics = optics_of(self._figures.mounts[sensor]["chip"])
+        optics = optics_of(self.figures.mounts[sensor]["chip"])
+        silent = np.interp(sight.path_mm / optics.most_mm, [0.5, 1.3], [0.07, 0.5])
         ceiling = self.tracks.ceilings_mm[:, sensor]
         silent[ceiling < inf] = 0.1
 
@@ -239,9 +245,12 @@ class Tracker:
             first *= 1 - silent
             fits = first * sight.clean * _normal(miss, spread)
             # A cone that takes in an edge reads something between two walls.
-            shares = fits + first * (1 - sight.clean) * _cauchy(miss, 10 + 0.15 * sight.mm)
+            mixed = (1 - sight.clean) * ((sight.walls != BORDER) | (miss < 0))
+            shares = fits + first * mixed * _cauchy(miss, 10 + 0.15 * sight.mm)
             beyond = none * np.where(ceiling < inf, _normal(reading.mm - ceiling, 50.0), 1 / 2000)
-            clutter = optics.clutter / 800
+            clutter = (
+                0.02 / reading.samples**2 + optics.clutter * exp(-((reading.mm / CLUTTER_MM) ** 2))
+            ) / 1000
             best = fits.argmax(axis=1)
             trust = fits[rows, best] / (shares.sum(axis=1) + beyond + clutter)
             self._take(sensor, sight, best, miss[rows, best], trust)
@@ -253,7 +262,7 @@ class Tracker:
             passed = (shares[:, :, None] * nearer).sum(axis=1) + (beyond / total)[:, None]
             chances = shares + chances * (1 - shares - passed * sight.answers)
             self.tracks.chances[rows[:, None], sight.walls] = np.clip(chances, 1 - SURE, SURE)
-            self.tracks.chances[:, BORDER] = SURE
+            self.tracks.chances[:, BORDER] = self.wall_chances[BORDER]
 
     def _take(self, sensor: int, sight: Sight, best: Any, miss: Array, trust: Array) -> None:
         """Correct the state by the likeliest wall. A new wall has an error of place of its own."""
@@ -276,36 +285,6 @@ class Tracker:
         self.tracks.state[:, FLOOR] = np.clip(self.tracks.state[:, FLOOR], 0.0, 3.0)
         shrink = trust * np.maximum(1 - (1 - trust) * miss**2 / spread, 0.0) / spread
         self.tracks.covariance -= (shared * shrink[:, None])[:, :, None] * shared[:, None, :]
-
-
-def _readings(recording: Recording, rolled: Array, most: int, spot_mm: float) -> list[Reading]:
-    """In order of when they were true. Those that were taken from one spot are made into one."""
-    odometer = abs(rolled).sum(axis=1)
-    readings = []
-    for sensor, (times, mm) in enumerate(recording.ranges):
-        mount = recording.figures.mounts[sensor]
-        optics = optics_of(mount["chip"])
-        times = times - 0.004 - optics.integrates * mount["budget_ms"] / 2000
-        spots = np.interp(times, recording.time_s, odometer) // spot_mm
-        for group in np.split(np.arange(len(mm)), np.flatnonzero(np.diff(spots)) + 1):
-            if len(group):
-                valid = np.sort(mm[group][mm[group] != NO_TARGET])
-                seen = 3 * len(valid) > len(group)
-                middle = valid[len(valid) // 4 : len(valid) - len(valid) // 4]
-                value = middle.mean() if seen else NO_TARGET
-                readings.append(Reading(np.median(times[group]), sensor, value, len(valid) or 1))
-    readings.sort()
-    end_s = readings[most].time_s if len(readings) > most else recording.time_s[-1]
-    readings = readings[:most]
-    ticks = recording.time_s[~recording.at_rest & (recording.time_s <= end_s)]
-    covered = {reading.time_s // LONGEST_STEP_S for reading in readings}
-    moments = sorted(set((ticks // LONGEST_STEP_S).tolist()) - covered)
-    readings += [Reading((n + 1) * LONGEST_STEP_S, -1, 0, 0) for n in moments]
-    return sorted([*readings, Reading(end_s, -1, 0, 0)])
-
-
-def _at(times: Array, known_times: Array, columns: Array) -> Array:
-    return np.stack([np.interp(times, known_times, column) for column in columns.T], axis=1)
 
 
 def _normal(miss: Any, variance: Any) -> Array:

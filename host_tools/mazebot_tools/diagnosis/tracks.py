@@ -22,7 +22,7 @@ OFFSET, SCALE, ANGLE, SHIFT = range(11, 15)
 PER_SENSOR = 4
 
 
-def of_sensor(index: int, sensor: int) -> int:
+def of_sensor(index: int, sensor: Any) -> Any:
     return index + PER_SENSOR * sensor
 
 
@@ -42,6 +42,10 @@ class Hypothesis:
     start: tuple[int, int, int] | None = None  # x, y and facing
     ceilings_mm: dict[int, float] = field(default_factory=dict)  # the most that a sensor reads
     aside_mm: dict[int, float] = field(default_factory=dict)  # a sensor's shift to its own left
+
+    @property
+    def kind(self) -> tuple[str, int | None]:
+        return self.name, self.part
 
 
 @dataclass
@@ -71,12 +75,8 @@ def begin_tracks(
     hypotheses: list[Hypothesis], figures: Figures, outline: Outline, maze: Maze | None
 ) -> Tracks:
     count, sensors = len(hypotheses), range(len(figures.mounts))
-    priors = np.tile(sound_priors(figures, outline), (count, 1, 1))
-    for row, hypothesis in enumerate(hypotheses):
-        for index, prior in hypothesis.figures.items():
-            priors[row, index] = prior
+    priors = np.array([priors_of(each, figures, outline) for each in hypotheses])
     starts = np.array([each.start or (*outline.start, outline.facing) for each in hypotheses])
-    priors[:, HEADING, 0] += (1 - starts[:, 2]) * pi / 2
     return Tracks(
         np.arange(count),
         np.array([each.log_prior for each in hypotheses]),
@@ -94,20 +94,25 @@ def begin_tracks(
     )
 
 
-def sound_priors(figures: Figures, outline: Outline) -> Array:
+def priors_of(hypothesis: Hypothesis, figures: Figures, outline: Outline) -> Array:
     """The mean and the standard deviation of each state.
 
     A hand places a robot to about a centimetre, and cheap parts are a few percent from their size.
     """
-    priors = {X: (0, 9), Y: (0, 9), HEADING: (0, radians(3.5))}
+    facing = hypothesis.start[2] if hypothesis.start else outline.facing
+    priors = {X: (0, 9), Y: (0, 9), HEADING: ((1 - facing) * pi / 2, radians(3.5))}
     priors |= {WHEEL: (0, 0.02), SKEW: (0, 0.008), TRACK: (0, 0.03), GYRO: (0, 0.02)}
-    priors |= {CELL: (0, 0.012), INSET: (5, 5)} if outline.blocks else {CELL: (0, 0.004)}
-    priors |= {FLOOR: (0.2, 0.3), DELAY: (0.004, 0.008)}
+    inset_mm = 0.025 * outline.cell_mm  # boxes are smaller than cells
+    priors |= (
+        {CELL: (0, 0.012), INSET: (inset_mm, inset_mm)} if outline.blocks else {CELL: (0, 0.004)}
+    )
+    priors |= {FLOOR: (0.2, 0.3), DELAY: (0, 0.005)}
     for sensor, mount in enumerate(figures.mounts):
         priors[of_sensor(OFFSET, sensor)] = (figures.offset_mm(sensor) + 5, 15)
         priors[of_sensor(SCALE, sensor)] = (0, optics_of(mount["chip"]).scale_sd)
         priors[of_sensor(ANGLE, sensor)] = (0, radians(2))
         priors[of_sensor(SHIFT, sensor)] = (0, 1)
+    priors |= hypothesis.figures
     return np.array([priors.get(index, (0, 0)) for index in range(max(priors) + 1)], float)
 
 

@@ -7,7 +7,7 @@ import tomlkit
 
 from mazebot_sim.world.recipes import FORMAT_VERSION, KEYS
 from mazebot_tools.diagnosis.explain import Explanation
-from mazebot_tools.diagnosis.tracks import ANGLE, CELL, OFFSET, TRACK, WHEEL, of_sensor
+from mazebot_tools.diagnosis.tracks import ANGLE, CELL, INSET, OFFSET, TRACK, WHEEL, of_sensor
 
 HEADING = "A twin of one robot, written by `mazebot explain`."
 GOOD_FIT = 0.3
@@ -27,6 +27,9 @@ def twin_of(explanation: Explanation) -> dict:
         track_mm = nominal.get("track_mm", body["track_mm"])
         world["track_scale"] = exp(state[TRACK]) * figures.track_mm / track_mm
         world["cell_scale"] = exp(state[CELL])
+        if explanation.log.outline.blocks:
+            pitch_mm = explanation.log.outline.cell_mm * world["cell_scale"]
+            world["block_scale"] = min(1 - 2 * state[INSET] / pitch_mm, 1)
         world["range"] = {
             mount["name"]: {
                 "angle_deg": round(

@@ -21,7 +21,7 @@ def wall_chances(outline: Outline, maze: Maze | None) -> NDArray[np.float64]:
             if not outline.blocks:
                 closed = not maze.is_open(x, y, (EAST, NORTH)[axis])
             chances[axis, x, y] = SURE if closed else 1 - SURE
-    return np.append(SURE, chances)
+    return np.append(SURE if outline.gaps else 0.995, chances)
 
 
 def wall_numbers(outline: Outline, axis: Ints, way: Ints, along: Ints, across: Ints) -> Ints:

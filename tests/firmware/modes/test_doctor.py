@@ -226,6 +226,21 @@ def test_measures_wheels_that_are_larger_than_the_profile_says():
     assert settings["body.wheel_diameter_mm"] == pytest.approx(32, rel=0.07)
 
 
+def test_a_wrong_track_is_not_taken_for_wrong_wheels_without_a_gyro():
+    rows = Surgery(told=lambda profile: changed(profile, "body", track_mm=52.0)).run()
+    assert row_of(rows, "figures")["settings"][0] == ("body.track_mm", pytest.approx(76, rel=0.07))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_sound_slotted_discs_are_not_said_to_chatter(seed):
+    assert_right(Case("kit", None, seed, "dead end", "home"))
+
+
+def test_quick_motors_on_a_slow_loop_do_not_judder_their_tyres_into_a_false_alarm():
+    quick = {"like": "rough", "lag_s": 0.05, "cpu_scale": 2, "grip_mm_s2": 4000}
+    assert not faults_in(examine(World(load_maze("mat"), load_profile("pico-racer"), quick)))
+
+
 def test_finds_a_driver_that_is_asleep():
     rows = Surgery("esp32", told=lambda profile: changed(profile, "motors", enable_pin=None)).run()
     assert faults_in(rows) == {("motors-unpowered", None)}

@@ -16,7 +16,7 @@ from mazebot_sim.profiles.settings import load_changed
 from mazebot_sim.world import World
 from mazebot_sim.world.processor import Processor
 from mazebot_sim.world.recipes import load_world
-from mazebot_tools.bench.explain import Mistake, drive
+from mazebot_tools.bench.explain import CELL_MM, Mistake, drive
 from mazebot_tools.diagnosis.explain import explain
 from mazebot_tools.replay import read_log
 from support.logs import new_log
@@ -87,6 +87,30 @@ def test_a_sensor_that_looks_elsewhere_is_named_in_words(tmp_path, capsys):
     assert (first["setting"], first["value"]) == ("range.left.angle_deg", pytest.approx(45, abs=6))
     assert mazebot("explain", log) == 1
     assert "The left sensor looks along" in capsys.readouterr().out
+
+
+def test_side_sensors_that_are_both_turned_are_both_named(tmp_path, capsys):
+    turned = "range.left.angle_deg=90", "range.right.angle_deg=-90"
+    causes = causes_in(capsys, log_of(tmp_path, "pico-mouse", *turned, maze="temple"))
+    assert {cause["setting"]: cause["value"] for cause in causes[:2]} == {
+        "range.left.angle_deg": pytest.approx(45, abs=5),
+        "range.right.angle_deg": pytest.approx(-45, abs=5),
+    }
+
+
+@pytest.mark.parametrize(
+    ("board", "setting", "told", "truth"),
+    [
+        ("maker-pi", "body.wheel_diameter_mm", 42, 32),
+        ("pico", "body.track_mm", 56, 76),
+        ("xrp", "body.wheel_diameter_mm", 46, 60),
+    ],
+)
+def test_a_wrong_figure_is_found_without_a_gyro_or_with_only_a_sonar(board, setting, told, truth):
+    maze = load_maze("mat", cell_mm=CELL_MM.get(board))
+    mistake = Mistake(load_changed(board, [f"{setting}={told}"]), maze.outline)
+    first = explain(read_log(drive(maze, load_profile(board), mistake, "home", 0)[0])).causes[0]
+    assert (first.setting, first.value) == (setting, pytest.approx(truth, rel=0.07))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import gc
 
 from mazebot.compiler import const
 from mazebot.errors import HardwareError
+from mazebot.heap import IS_SMALL
 from mazebot.storage import record
 from mazebot.storage.logbuffer import PAGE_BYTES, Trace
 from mazebot.storage.store import SET_ASIDE, Store, log_names
@@ -24,7 +25,6 @@ _PAGES = const(48)
 _TICK_US = const(5000)
 _STILL_MS = const(60)
 _LONGEST_COAST_MS = const(800)
-_LEAD_S = 0.04  # it goes by where a wheel will be this soon, which damps it
 
 
 class Pulse:
@@ -32,15 +32,23 @@ class Pulse:
 
     Its duty grows to `duty` as it falls `span` counts behind a steady `pace`, in counts a second.
     It ends after `counts`, or gives up after `patience` (duty x seconds) without a count.
+    It goes by where the wheel will be in `lead_s`, which damps it.
     """
 
     def __init__(
-        self, duty: float, encoder: int, counts: float, pace: float, span: float, patience: float
+        self,
+        duty: float,
+        encoder: int,
+        counts: float,
+        pace: float,
+        span: float,
+        patience: float,
+        lead_s: float,
     ) -> None:
         self.encoder = encoder
         self.gave_up = False
         self._duty, self._counts, self._pace, self._span = duty, counts, pace, span
-        self._patience = patience
+        self._patience, self._lead_s = patience, lead_s
         self._counted = 0
         self._speed = self._uncounted = self._due = self._applied = 0.0
 
@@ -50,8 +58,9 @@ class Pulse:
         self._uncounted += abs(self._applied) * dt
         if counted != self._counted:
             self._counted, self._uncounted = counted, 0.0
-        self._due += self._pace * dt
-        soon = counted + _LEAD_S * self._speed
+        soon = counted + self._lead_s * self._speed
+        # A wheel that has stuck must not make up the lost way in a rush.
+        self._due = min(self._due + self._pace * dt, soon + self._span)
         if soon >= self._counts:
             return None
         self._applied = self._duty * min(max((self._due - soon) / self._span, 0.0), 1.0)
@@ -130,7 +139,8 @@ class Patient:
 
         Returns the trace's pages, any motor that gave up, and whether the button was pressed.
         """
-        gc.collect()  # now, and not in the middle of a pulse
+        if IS_SMALL:
+            gc.collect()  # now, and not in the middle of a pulse
         self._pressed = False
         try:
             self._tick()

@@ -39,7 +39,7 @@ class Examination:
         self.figures = Figures.of(profile)
         self.supply_volts: float = profile["motors"]["supply_volts"]
         self.sensors: set[int] = set()  # those that work
-        self.has_seen: set[int] = set()
+        self.nearest_mm: dict[int, float] = {}  # that each sensor has seen a wall at
         self.trusts_gyro = False
         self.excused = 0  # failed transfers: giving a sensor its address makes some on purpose
         self.counts = np.zeros(len(self.figures.wheels))  # since the first tick
@@ -71,7 +71,9 @@ class Examination:
         for sensor in sorted(self.sensors):
             self._check_sensor(sensor, piece, look_ms)
         piece = self._cleaned(piece)
-        self.has_seen |= {sensor for sensor, view in enumerate(views(piece)) if view.sees}
+        for sensor, view in enumerate(views(piece)):
+            if view.sees:
+                self.nearest_mm[sensor] = min(view.mm, self.nearest_mm.get(sensor, view.mm))
         return piece, gave_up
 
     def recording(self) -> Recording:

@@ -1,28 +1,44 @@
 """From the likeliest hypotheses to the faults, and the profile that suits this robot."""
 
+from dataclasses import replace
+from math import inf
+
 from mazebot_tools.diagnosis.causes import causes_of
+from mazebot_tools.diagnosis.course import course_of, thinned
 from mazebot_tools.diagnosis.doctor.chart import FAIL, PASS, SKIP, WARN, range_part
 from mazebot_tools.diagnosis.doctor.examination import Examination
 from mazebot_tools.diagnosis.doctor.moves import Mover, mirror_image
-from mazebot_tools.diagnosis.hypotheses import Verdict, lost_counts, verdicts, wrong_figures
+from mazebot_tools.diagnosis.hypotheses import FAULT, lost_counts, wrong_figures
 from mazebot_tools.diagnosis.motors import travel_mm
 from mazebot_tools.diagnosis.optics import optics_of
 from mazebot_tools.diagnosis.tracking import Tracker
 from mazebot_tools.diagnosis.tracks import Hypothesis
+from mazebot_tools.diagnosis.verdicts import Verdict
+from mazebot_tools.diagnosis.weighing import weigh
 
 KNOWN = 2.5  # the log of the odds, against the next wiring, at which a wiring is named
+SETTLED = 12.0  # the same for a figure, at which it drives no more
+MOST_READINGS = 400
 # The doctor's names for the causes that `explain` has.
 FAULTS = {
     "wheel-size": (FAIL, "wrong-scale"),
     "track": (FAIL, "wrong-scale"),
     "cell-size": (WARN, "wrong-cell"),
     "sensor-angle": (FAIL, "tof-misplaced"),
+    "sensor-angles": (FAIL, "tof-misplaced"),
     "sensor-place": (FAIL, "tof-misplaced"),
     "sensors-swapped": (FAIL, "tof-misplaced"),
     "sensor-offset": (WARN, "tof-offset"),
 }
-DRIVEN = ("wheel-size", "track", "encoder-skips", "encoder-one-way", "sensor-angle")
-CONVINCING = {"sensor-offset": 2.0, "encoder-skips": 4.0, "cell-size": 12.0}
+DRIVEN = (
+    "wheel-size",
+    "track",
+    "encoder-skips",
+    "encoder-one-way",
+    "sensor-angle",
+    "sensor-angles",
+)
+CONVINCING = {"sensor-offset": 1.5, "cell-size": 30.0, "sensor-place": 20.0}
 
 
 def is_wiring_known(mover: Mover) -> bool:
@@ -34,39 +50,57 @@ def is_wiring_known(mover: Mover) -> bool:
 
 def weigh_figures(exam: Examination, mover: Mover) -> list[Verdict]:
     """As `explain` would, for the likeliest wiring."""
-    best = mover.suspects()[0].hypothesis
-    base = Hypothesis(encoders=best.encoders, ways=best.ways, gyro_way=best.gyro_way)
+    suspects = [each.hypothesis for each in mover.suspects(inf)]
+    best, own = suspects[0], next((each for each in suspects if each.log_prior == 0), None)
+    # Several wrong wires that happen to agree may be one wrong figure, which misled the filter.
+    if own and best.log_prior < 2.1 * FAULT and own not in mover.ruled_out:
+        found = _weigh(exam, mover, own, [replace(best, name="wiring", figures={})])
+        if found[0].hypothesis.name != "wiring":
+            mover.rule_out([each for each in suspects if each is not own])
+            return [each for each in found if each.hypothesis.name != "wiring"]
+    return _weigh(exam, mover, best, [])
+
+
+def _weigh(
+    exam: Examination, mover: Mover, wiring: Hypothesis, rivals: list[Hypothesis]
+) -> list[Verdict]:
+    base = Hypothesis(encoders=wiring.encoders, ways=wiring.ways, gyro_way=wiring.gyro_way)
     recording = exam.recording()
-    hypotheses = [base, *wrong_figures(base, recording), *lost_counts(base, exam.figures)]
-    # Of a sensor that has seen nothing, any figure could be believed.
-    unseeing = set(range(len(exam.figures.mounts))) - exam.has_seen
-    hypotheses = [h for h in hypotheses if not (h.name.startswith("sensor") and h.part in unseeing)]
+    hypotheses = [base, *wrong_figures(base, recording), *lost_counts(base, exam.figures), *rivals]
+    hypotheses = [each for each in hypotheses if _could_show(exam, each)]
     tracker = Tracker(exam.figures, mover.outline, hypotheses, knock=-9.0)
-    tracker.follow(recording, travel_mm(recording, mover.motors), 2500, spot_mm=8)
-    return verdicts(tracker)
+    course = course_of(recording, travel_mm(recording, mover.motors), 2500, spot_mm=8)
+    tracker.follow(thinned(course, MOST_READINGS))
+    return weigh(tracker, course, suspicious=False)
+
+
+def _could_show(exam: Examination, hypothesis: Hypothesis) -> bool:
+    """Of a sensor that has seen no wall of this cell, any figure could be believed."""
+    if hypothesis.part is None or not hypothesis.name.startswith("sensor"):
+        return True
+    most_mm = inf if "angle" in hypothesis.name else 0.8 * exam.outline.cell_mm
+    return exam.nearest_mm.get(hypothesis.part, inf) < most_mm
 
 
 def is_open_question(found: list[Verdict]) -> bool:
     """Would more driving settle it? It does not tell an offset from a wider cell."""
-    if _is_convincing(found[0]):
-        return found[0].log_odds < found[1].log_odds + 3 and found[0].hypothesis.name in DRIVEN
-    return any(each.hypothesis.name in DRIVEN and each.log_odds > -3 for each in found)
+    first, *others = found
+    rivals = [each for each in others if first.log_odds - each.log_odds < SETTLED]
+    if first.hypothesis.name == "sound":
+        rivals = [each for each in rivals if each.log_odds > -7]
+    return bool(rivals) and any(each.hypothesis.name in DRIVEN for each in (first, *rivals))
 
 
 def _is_convincing(verdict: Verdict) -> bool:
-    return verdict.log_odds > CONVINCING.get(verdict.hypothesis.name, 6.0)
+    least = CONVINCING.get(verdict.hypothesis.name, 4.0)
+    return verdict.hypothesis.name != "sound" and verdict.log_odds > least
 
 
 def judge(exam: Examination, mover: Mover, found: list[Verdict], all_round: bool) -> None:
     best, known = mover.suspects()[0].hypothesis, is_wiring_known(mover)
-    if len(exam.figures.wheels) > 2 and exam.trusts_gyro and exam.has_seen and not known:
+    if len(exam.figures.wheels) > 2 and exam.trusts_gyro and exam.nearest_mm and not known:
         text = "No wiring of four mecanum wheels explains how it moved."
         exam.chart.note("direction", FAIL, text, "rollers-wrong")
-    elif known and (sides := _mirrored_sensors(exam, mover, best)):
-        _judge_wiring(exam, mover, Hypothesis(encoders=mirror_image(best)[0], ways=best.ways))
-        text = "It sees what the sensor on the other side should."
-        for mount in sides:
-            exam.chart.note(range_part(mount), FAIL, text, "tof-misplaced")
     elif known:
         _judge_wiring(exam, mover, best)
     else:
@@ -77,7 +111,7 @@ def judge(exam: Examination, mover: Mover, found: list[Verdict], all_round: bool
         _judge_figures(exam, found)
     elif known:
         exam.chart.note("figures", PASS, "Nothing that it saw is against the profile's figures.")
-    for sensor in sorted(exam.sensors - exam.has_seen):
+    for sensor in sorted(exam.sensors - exam.nearest_mm.keys()):
         mount = exam.figures.mounts[sensor]
         if optics_of(mount["chip"]).lens_mm and (mount["angle_deg"] or mover.furthest_turn() > 0.5):
             text = "None of its light came back, however the robot turned."
@@ -85,18 +119,6 @@ def judge(exam: Examination, mover: Mover, found: list[Verdict], all_round: bool
         elif all_round:
             text = "It saw nothing in any of the four directions."
             exam.chart.note(range_part(mount), WARN, text, "tof-blind")
-
-
-def _mirrored_sensors(exam: Examination, mover: Mover, best: Hypothesis) -> list[dict]:
-    """Swapped side sensors look like swapped motors, encoders and gyro, and are likelier."""
-    straight = list(range(len(mover.motors)))
-    all_swapped = mover.motors == straight and mirror_image(best) == (
-        tuple(straight),
-        (1,) * len(straight),
-    )
-    if not all_swapped or (best.gyro_way > 0 if exam.trusts_gyro else exam.ask):
-        return []
-    return [mount for mount in exam.figures.mounts if mount["angle_deg"] % 180]
 
 
 def _judge_figures(exam: Examination, found: list[Verdict]) -> None:
@@ -107,7 +129,7 @@ def _judge_figures(exam: Examination, found: list[Verdict]) -> None:
     more: dict = {"settings": [(each.setting, each.value) for each in causes[:3] if each.setting]}
     if fault in ("wrong-scale", "tof-misplaced"):
         more["advice"] = [cause.advice for cause in causes[:3]]
-    if hypothesis.part is None:
+    if hypothesis.part is None or hypothesis.name == "sensor-angles":
         exam.chart.note("figures", status, text, fault, **more)
     elif hypothesis.name.startswith("encoder"):
         side = names[hypothesis.part]

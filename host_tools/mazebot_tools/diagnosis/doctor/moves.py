@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mazebot.maze.outline import Outline
+from mazebot_tools.diagnosis.course import course_of
 from mazebot_tools.diagnosis.doctor.chart import FAIL
 from mazebot_tools.diagnosis.doctor.examination import Examination, Halted
 from mazebot_tools.diagnosis.doctor.parts import check_battery
 from mazebot_tools.diagnosis.doctor.sensors import View, views
-from mazebot_tools.diagnosis.doctor.twitches import Answer, duty_for
+from mazebot_tools.diagnosis.doctor.twitches import Answer, duty_for, speed_at
 from mazebot_tools.diagnosis.hypotheses import floor_seers, one_way, wirings
 from mazebot_tools.diagnosis.motors import travel_mm
 from mazebot_tools.diagnosis.recording import Array, Figures, Recording
@@ -18,11 +19,14 @@ from mazebot_tools.diagnosis.tracking import Tracker
 from mazebot_tools.diagnosis.tracks import SKEW, TRACK, WHEEL, Hypothesis
 
 PLACING_MM = 20  # how far from the middle of a cell a hand and crooked walls may leave it
-LEAST_ROOM_MM = 7
+LEAST_ROOM_MM = 4
+OVERSHOOT = 1.15  # its wheels may be larger than anything has yet shown
 PLAUSIBLE = 8.0  # a hypothesis whose evidence is within this of the best may be the truth
 MOST_WIRINGS = 200
 PACE_MM_S = 60
-SPAN_MM = 8
+CRAWL_MM_S = 50
+FIRST_LEAD_S, LEADS_S = 0.04, (0.015, 0.12)  # of a pulse
+SPAN_MM = 10
 FULL_MM_S = 550
 LOOK_MS = 450
 FORWARD, LEFTWARD, ROUND = range(3)
@@ -40,6 +44,7 @@ class Mover:
         figures, recording = exam.figures, exam.recording()
         by_encoder = sorted(range(len(answers)), key=lambda motor: answers[motor].encoder or 0)
         self.motors, self.signs = by_encoder, [answers[motor].sign for motor in by_encoder]
+        self._lead_s = FIRST_LEAD_S
         likely = sorted(wirings(recording, self.motors, self.signs), key=lambda h: -h.log_prior)
         hypotheses = likely[:MOST_WIRINGS]
         for base in likely[:2]:
@@ -50,6 +55,7 @@ class Mover:
         self.outline = cell_alone(exam)
         self._tracker = Tracker(figures, self.outline, hypotheses, knock=-9.0)
         self._steps: list[Array] = []  # what the encoders counted in each move, in mm
+        self.ruled_out: list[Hypothesis] = []
         self.compares_views = True  # while it stays near where it began
         self._felt: list[float] = []
         self._looks: list[tuple[int, list[View]]] = []  # and how many steps came before each
@@ -77,7 +83,8 @@ class Mover:
 
     def rule_out(self, impossible: list[Hypothesis]) -> None:
         tracks, hypotheses = self._tracker.tracks, self._tracker.hypotheses
-        tracks.evidence -= [50 * (hypotheses[index] in impossible) for index in tracks.hypothesis]
+        self.ruled_out += impossible
+        tracks.evidence -= [1000 * (hypotheses[index] in impossible) for index in tracks.hypothesis]
 
     def pose(self, suspect: Suspect, steps: list[Array] | None = None) -> tuple[complex, float]:
         """From where it was set down, by dead reckoning over those steps or else all so far."""
@@ -109,7 +116,8 @@ class Mover:
     def is_safe(self, step: Array) -> bool:
         def reach(suspect: Suspect, share: float) -> float:
             place, heading = self.pose(suspect, [*self._steps, step * share])
-            outline = place + self._outline_mm * np.exp(1j * heading)
+            headings = heading * np.array([[1], [1 if self._felt else OVERSHOOT**2]])
+            outline = OVERSHOOT * place + self._outline_mm * np.exp(1j * headings)
             return max(abs(outline.real).max(), abs(outline.imag).max())
 
         return all(
@@ -129,10 +137,14 @@ class Mover:
             mm, size = float(step[encoder]), float(mm_per_count[encoder])
             if abs(mm) >= max(size, 1.0):
                 duty = duty_for(exam, FULL_MM_S)
-                span, pace = max(SPAN_MM, 2 * size), max(abs(mm) / seconds, 0.7 * PACE_MM_S)
+                # A quick motor needs a wider span, or it would judder and spin its tyre.
+                span = max(SPAN_MM * (speed_at(exam, duty) / FULL_MM_S) ** 2, SPAN_MM, 2 * size)
+                pace = max(abs(mm) / seconds, 0.7 * PACE_MM_S)
                 patience = 4 * self._answers[motor].impulse + duty * span / pace / 2
+                patience += duty * size / CRAWL_MM_S  # a coarse encoder's next count is far off
                 duty *= self.signs[encoder] if mm > 0 else -self.signs[encoder]
-                pulses[motor] = (duty, encoder, abs(mm) / size, pace / size, span / size, patience)
+                counts = abs(mm) / size, pace / size, span / size
+                pulses[motor] = (duty, encoder, *counts, patience, self._lead_s)
         piece, gave_up = exam.play(pulses, 1500 * seconds + 500, look_ms)
         if gave_up is not None:
             if check_battery(exam):
@@ -140,6 +152,9 @@ class Mover:
                 found = "The wheel turned at first, and then did not go where it was sent."
                 exam.chart.note(f"{side} motor", FAIL, found, "wheel-erratic", side=side)
             raise Halted
+        # A heavy robot coasts past its mark, and a light one would judder if damped as much.
+        past_mm = np.median(abs(piece.counts[-1]) * mm_per_count - abs(step)) - 2 * mm_per_count[0]
+        self._lead_s = float(np.clip(self._lead_s + 0.4 * past_mm / PACE_MM_S, *LEADS_S))
         self._follow(piece)
         if self.compares_views:
             self._compare_views(piece)
@@ -172,7 +187,7 @@ class Mover:
 
     def _follow(self, piece: Recording) -> None:
         travel = travel_mm(piece, self.motors)
-        self._tracker.follow(piece, travel, spot_mm=8)
+        self._tracker.follow(course_of(piece, travel, spot_mm=8))
         # A step ends wherever an encoder turns back.
         ends = [0]
         for tick in range(10, len(travel), 10):
@@ -207,7 +222,7 @@ def _chance_of_view(
 
 def cell_alone(exam: Examination) -> Outline:
     told = exam.outline
-    return Outline(9, 9, (4, 4), 1, [(0, 0)], told.blocks, told.cell_mm, told.wall_mm)
+    return Outline(17, 17, (8, 8), 1, [(0, 0)], told.blocks, told.cell_mm, told.wall_mm)
 
 
 def mirror_image(hypothesis: Hypothesis) -> tuple:

@@ -10,6 +10,7 @@ from mazebot_tools.diagnosis.recording import Figures, Recording
 NO_BATTERY_VOLTS = 1.0
 FRESH_BATTERY = 1.45  # times the nominal voltage is more than any battery gives
 MOST_GLITCHES = 3
+MOST_BURSTS = 0.05  # of a disc's edges
 STEADY_DPS = 1.0
 BUTTON_WAIT_MS = 15_000
 BLINK_MS = 3000
@@ -108,6 +109,17 @@ def check_dropouts(exam: Examination) -> None:
         if mount["address"] and (lost := dropouts(mm)):
             found = f"{lost[0]} of {lost[1]} readings of a near wall were invalid."
             exam.chart.note(range_part(mount), FAIL, found, "tof-dropouts")
+
+
+def check_discs(exam: Examination) -> None:
+    """The doctor's moves are too slow for two true edges of a slotted disc to come in one tick."""
+    recording = exam.recording()
+    steps = np.diff(recording.counts, axis=0)
+    for side, counted in zip(exam.figures.wheels, steps.T, strict=True):
+        bursts, edges = int((counted > 1).sum()), int((counted > 0).sum())
+        if bursts > max(MOST_BURSTS * edges, 2):
+            found = f"{bursts} of its {edges} edges were counted more than once."
+            exam.chart.note(f"{side} encoder", FAIL, found, "disc-chatter", side=side)
 
 
 def check_bus(exam: Examination) -> None:

@@ -10,7 +10,7 @@ from mazebot.hal import NO_TARGET
 from mazebot_tools.diagnosis.optics import optics_of
 from mazebot_tools.diagnosis.recording import Array, Recording
 
-NEAR_MM = 250  # a sound sensor hardly ever misses a wall that is this near
+NEAR_MM = 180  # a sound sensor hardly ever misses a wall that is this near
 SOUND_DROPOUTS, MOST_DROPOUTS = 0.04, 0.1
 DARK_MM = 380  # an analogue sensor reads more when none of its light comes back
 

@@ -34,6 +34,13 @@ def duty_for(exam: Examination, mm_s: float) -> float:
     return min(volts / (exam.supply_volts - (motors.get("drop_volts") or 0.0)), 0.95)
 
 
+def speed_at(exam: Examination, duty: float) -> float:
+    """In mm/s, for the profile's motor."""
+    motors = exam.profile["motors"]
+    volts = duty * (exam.supply_volts - (motors.get("drop_volts") or 0.0))
+    return motors["mm_s_per_volt"] * (volts - motors["offset_volts"])
+
+
 def twitch_all(exam: Examination) -> list[Answer]:
     """For each motor. Raises Halted unless each has an encoder of its own."""
     names, chart, answers = exam.figures.wheels, exam.chart, []
@@ -64,12 +71,11 @@ def twitch_all(exam: Examination) -> list[Answer]:
 
 
 def _twitch(exam: Examination, motor: int, way: int) -> Answer:
-    figures, motors = exam.figures, exam.profile["motors"]
+    figures = exam.figures
     duty, mm_per_count = duty_for(exam, KICK_MM_S), float(figures.mm_per_count.mean())
-    volts = duty * (exam.supply_volts - (motors.get("drop_volts") or 0.0))
-    mm_s = motors["mm_s_per_volt"] * (volts - motors["offset_volts"])
+    mm_s = speed_at(exam, duty)
     pulses: list[tuple | None] = [None] * len(figures.wheels)
-    pulses[motor] = (way * duty, -1, max(4 * ENOUGH_MM / mm_per_count, 1), 1e9, 1, 1)
+    pulses[motor] = (way * duty, -1, max(4 * ENOUGH_MM / mm_per_count, 1), 1e9, 1, 1, 0.04)
     track_mm = len(figures.wheels) * abs(figures.to_wheels[0, 2])
     began, before, felt = exam.counts, None, 0.0
     for mm in KICKS_MM:

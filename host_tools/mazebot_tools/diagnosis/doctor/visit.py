@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import product
 from math import pi
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from mazebot.maze.outline import Outline
 from mazebot_tools.diagnosis.doctor import findings, parts
-from mazebot_tools.diagnosis.doctor.chart import FAIL, Chart
+from mazebot_tools.diagnosis.doctor.chart import Chart
 from mazebot_tools.diagnosis.doctor.examination import Examination, Halted
 from mazebot_tools.diagnosis.doctor.moves import FORWARD, LEFTWARD, ROUND, Mover
 from mazebot_tools.diagnosis.doctor.twitches import twitch_all
@@ -25,9 +26,8 @@ PROBE_MM = 14  # safe in a contest cell too, should the deployed outline be a ma
 SQUARE_MM = 20  # from the middle of the square that it drives round
 LEAST_SQUARE_MM = 5
 MOST_ROUNDS = 3
-PIVOT_MM, LEAST_COUNTS = 50, 40
-CHATTER = 1.15
-SWAY_RAD = 0.6
+SWAY_RAD = 0.9
+SHARES = (1, 0.75, 0.55, 0.4, 0.3, 0.2)  # of a sway, until one is safe
 
 
 def examine(
@@ -58,8 +58,8 @@ def _check_on_the_move(exam: Examination) -> None:
     exam.say("Rolling and turning a little, to see which way the wheels go.")
     reach_mm = min(PROBE_MM, max(0.7 * mover.room_mm, 6))
     senses = bool(exam.sensors or exam.trusts_gyro)
-    for share in (0.6, -1, 1):
-        if not senses or (share == 1 and findings.is_wiring_known(mover)):
+    for share in (0.6, -1, 1, -1.5, 1.5):
+        if not senses or (share not in (0.6, -1) and findings.is_wiring_known(mover)):
             break
         _probe(exam, mover, share * reach_mm)
     if exam.ask:
@@ -70,8 +70,6 @@ def _check_on_the_move(exam: Examination) -> None:
     has_room = side_mm >= LEAST_SQUARE_MM and not exam.figures.has_discs
     exam.say("Driving round a small square, to measure the walls." if has_room else "Swaying.")
     found, all_round = [], False
-    if exam.figures.has_discs and exam.trusts_gyro:
-        _compare_discs(exam, mover)
     for _ in range(MOST_ROUNDS if senses else 0):
         if has_room and _drive_square(mover, side_mm):
             all_round = True
@@ -80,6 +78,8 @@ def _check_on_the_move(exam: Examination) -> None:
         found = findings.weigh_figures(exam, mover)
         if not findings.is_open_question(found) and findings.is_wiring_known(mover):
             break
+    if exam.figures.has_discs:
+        parts.check_discs(exam)
     findings.judge(exam, mover, found, all_round)
 
 
@@ -110,37 +110,25 @@ def _drive_square(mover: Mover, half_mm: float) -> bool:
 
 def _sway(exam: Examination, mover: Mover) -> None:
     """For a robot with no room to turn round: as far as is safe, each way."""
-    for axis in _axes(exam):
-        most = SWAY_RAD if axis == ROUND else SQUARE_MM
-        for way in (-1, 1):
-            for share in (1, 0.7, 0.5, 0.3):
-                step = mover.step_for(axis, way * share * most)
-                if mover.move(step):
-                    mover.move(-step)
-                    break
 
+    def go(axis: int, amount: float) -> bool:
+        return any(mover.move(mover.step_for(axis, share * amount)) for share in SHARES)
 
-def _compare_discs(exam: Examination, mover: Mover) -> None:
-    """Too few counts for the filter to judge by, so add up many pivots about each wheel."""
-    turn_per_count = []
-    for step in np.eye(2) * -PIVOT_MM:
-        began_s = exam.recording().time_s[-1]
-        felt = 0.0
-        for share in (0.5, 1, 1, 1, 1):  # backwards first, as a long nose leaves room behind
-            poses = [mover.pose(mover.suspects()[0])]
-            for move in (step * share, -step * share):
-                if not mover.move(move * mover.step_for(FORWARD, 1.0), 0):
-                    break
-                poses.append(mover.pose(mover.suspects()[0]))
-            felt += abs(np.diff([heading for _, heading in poses])).sum()
-        counts = exam.recording().between(began_s).counts[-1].sum()
-        if counts < LEAST_COUNTS:
-            return
-        turn_per_count.append(felt / counts)
-    if (ratio := max(turn_per_count) / min(turn_per_count)) > CHATTER:
-        side = exam.figures.wheels[int(np.argmin(turn_per_count))]
-        found = f"For the same turn, it counts {ratio - 1:.0%} more than the other."
-        exam.chart.note(f"{side} encoder", FAIL, found, "disc-chatter", side=side)
+    def out_and_back(axis: int, amount: float) -> None:
+        before = mover.home_step()
+        if go(axis, amount):
+            mover.move(mover.home_step() - before)
+
+    body = exam.profile["body"]
+    nose_mm = ((body.get("front_mm") or 0) - (body.get("rear_mm") or 0)) / 2
+    mover.move(mover.home_step())
+    if nose_mm > 5:  # room to swing it
+        go(FORWARD, -min(0.6 * nose_mm, SQUARE_MM))
+    for way in (-1, 1):
+        out_and_back(ROUND, way * SWAY_RAD)
+    mover.move(mover.home_step())
+    for axis, way in product(_axes(exam)[1:], (-1, 1)):
+        out_and_back(axis, way * SQUARE_MM)
 
 
 def _roll_to(mover: Mover, mm: float) -> bool:
