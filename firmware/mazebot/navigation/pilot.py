@@ -225,12 +225,12 @@ class Pilot(Mouse):
     def _check_exit(self, direction: int) -> None:
         """A steady range through it may be of the outer wall, if the robot was held back."""
         self.body.face(direction)
-        readings = []
-        for _ in range(6):
-            self.drive.pause(0.05)
-            readings.append(self.drive.senses.front.reading)
-        readings.sort()
-        if 0 < readings[1] > 0.88 * readings[-2]:
+        ranges = []
+        for _ in range(12):
+            self.drive.pause(0.04)
+            ranges.append(self.drive.senses.front.reading)
+        ranges = sorted(mm for mm in ranges if mm > 0)
+        if len(ranges) > 4 and ranges[1] > 0.85 * ranges[-2]:
             raise Lost(UNSURE % "the outer wall is too far off, and its maze shows no gap there")
 
     def _check_sigma(self, direction: int) -> None:

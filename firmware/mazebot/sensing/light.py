@@ -154,8 +154,8 @@ class Light(Sensor):
         self._approach = (ray.wall, first_mm, min(lowest, innovation))
         fall = (first_mm + lowest - reading) / (_FLOOR_SCATTER * reading + _NOISE_MM)
         as_floor = fall * fall / 2 if fall > 0 and innovation * innovation < 6 * variance else 0.0
-        near = self.near_mm + pose.errors.value(first + OFFSET) - reading
-        if near > 0 and self.trusts_near:
+        near = self._least_floor_mm() + pose.errors.value(first + OFFSET) - reading
+        if near > 0:
             sigma = pose.errors.sigma(first + OFFSET)
             as_floor += near * near / (2 * (sigma * sigma + noise))
         return min(short * short / (2.5 * variance), _FLOOR_RARITY + as_floor)
@@ -163,7 +163,7 @@ class Light(Sensor):
     def is_near(self) -> bool:
         """Is the latest reading too short to be of the floor?"""
         offset_mm = self.pose.errors.value(self.first + OFFSET) - self.usual_offset_mm
-        return self.trusts_near and self.reading - max(0.0, offset_mm) < _NO_FLOOR * self.near_mm
+        return self.reading - max(0.0, offset_mm) < _NO_FLOOR * self._least_floor_mm()
 
     def saw_floor(self) -> None:
         """Nothing stands at the latest reading. A sensor that dips sees the floor from nearer."""
@@ -174,6 +174,9 @@ class Light(Sensor):
         if self.side and self.wall < 0:  # it has yet to show that it can see
             return 0.0
         return max(_SURE_REACH_MM, _DARK_SHARE * self.seen_mm)
+
+    def _least_floor_mm(self) -> float:
+        return self.near_mm if self.trusts_near else self.floor_mm / 2
 
     def _over_floor(self, mm: float, floor: float) -> float:
         if mm < self.floor_mm:

@@ -128,7 +128,7 @@ class Senses:
             fit, on_place = ray.spare_mm / sigma, 12 + 12 * ray.end_mm / sigma
             if reading == NO_TARGET:
                 shows = sensor.reach_mm() / (ray.mm + pose.sigmas[ray.axis])
-                ceiling = min(SURE * shows * shows, on_place)
+                ceiling = min(SURE * shows * shows * ray.cosine, on_place)  # aslant, it is dimmer
                 if walls.weigh(ray, -sensor.miss_odds, int(ceiling)) > -SURE:
                     return
                 continue

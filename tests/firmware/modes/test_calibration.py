@@ -1,5 +1,6 @@
 """The robot measures itself, and what it finds is held against how it was really built."""
 
+import errno
 from math import isclose
 
 import pytest
@@ -171,7 +172,14 @@ def test_a_result_that_cannot_be_stored_is_a_failure_and_it_talks_only_at_rest()
     driven = []
 
     def fill_the_flash(robot):
-        robot.store.save_calibration = lambda calibration: False
+        write = robot.hardware.files.write
+
+        def write_until_full(name, chunks):
+            if name.startswith("calibration"):
+                raise OSError(errno.ENOSPC)
+            write(name, chunks)
+
+        robot.hardware.files.write = write_until_full
 
     def say(progress):
         driven.append(any(world.duties))

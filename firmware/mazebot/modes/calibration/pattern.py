@@ -8,7 +8,6 @@ from mazebot.body import QUARTER, heading_of, wrap
 from mazebot.control.motions import Spin
 from mazebot.errors import Stopped
 from mazebot.maze.compass import EAST, NORTH, SOUTH, WEST
-from mazebot.maze.map import OPEN
 from mazebot.modes.calibration.survey import WHERE
 from mazebot.mouse import Watcher
 from mazebot.navigation.moves import Moves
@@ -93,7 +92,7 @@ class Pattern:
 
     def lap(self) -> None:
         """Out one cell, and back. Unequal wheels pull the same way on both legs."""
-        drive, pilot, walls = self.drive, self.pilot, self.drive.senses.walls
+        drive, pilot = self.drive, self.pilot
         if not self.laps and not pilot.is_open(EAST):
             raise Stopped(
                 "There is a wall ahead of the robot, which must face the way out. " + WHERE
@@ -102,13 +101,14 @@ class Pattern:
             pilot.move(direction)
             self.moves.arrive()
             self._note_turn()
+            is_new = not self.laps and direction == EAST
+            if is_new and pilot.is_open(NORTH) and pilot.is_open(SOUTH):
+                raise Stopped("This dead end is only one cell deep. " + WHERE)
             drive.pause(LOOK_S)
             drive.spin(self.moves.angle_to(back, 0.0), self.moves.end, 1.5 * LOOKING_RAD_S)
             self.moves.facing = back
             self._note_turn()
         self.laps += 1
-        if walls.state(MOUTH, NORTH) == walls.state(MOUTH, SOUTH) == OPEN:
-            raise Stopped("This dead end is only one cell deep. " + WHERE)
 
     def slide(self) -> None:
         """Stand across the dead end, and slide to and from its end wall on the rollers."""
