@@ -22,6 +22,7 @@ _SCALE_ERROR = const(0.12)  # of the turn, which is no skid
 _SKID_RAD = const(0.12)
 _SKID_MM = const(8.0)
 _MOST_RAD = const(0.35)
+_FIRST_TURN_RAD = const(0.17)  # of which it must feel something, or the robot may be rolling off
 
 
 class Gyro:
@@ -68,8 +69,9 @@ class Gyro:
 
     def _judge(self, residual: float, turned: float) -> None:
         self._has_agreed = self._has_agreed or turned > max(_SKID_RAD, 2 * residual)
+        is_numb = not self._has_agreed and residual > max(_FIRST_TURN_RAD, 0.8 * turned)
         residual -= _SCALE_ERROR * turned
-        if residual > _MOST_RAD:
+        if residual > _MOST_RAD or is_numb:
             message = (
                 "The gyro and the wheels disagree. %s, or a wheel has stalled or its encoder is"
                 " dead."
