@@ -69,3 +69,8 @@ def test_pico_firmware_names_the_image(tmp_path, monkeypatch):
     image.write_bytes(uf2_block("RP2040"))
     monkeypatch.setenv("PICO_FIRMWARE", str(image))
     assert prepare().flash[255:259] == b"\xff\x01\x02\xff"
+
+
+def test_boot_py_sets_the_rated_clock(switch_on):
+    pico = switch_on()
+    assert pico.mpremote("exec", "import machine; print(machine.freq())").split() == ["200000000"]

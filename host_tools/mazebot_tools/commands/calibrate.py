@@ -173,7 +173,7 @@ def _ask(outline: Outline, yes: bool) -> None:
 
 def _print_table(report: Report) -> None:
     table = Table("", box=box.SIMPLE_HEAD, pad_edge=False)
-    for heading in ("Measured", "Give or take", "Profile"):
+    for heading in ("Measured", "Give or take", "Presumed"):
         table.add_column(heading, justify="right")
     table.add_column("")
     for figure in report.figures:

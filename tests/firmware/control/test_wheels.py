@@ -10,6 +10,7 @@ from pytest import approx
 from mazebot.body import Body
 from mazebot.control.wheels import FIRST_WHEEL, SPEED, WHEEL_SIZE, Wheels
 from mazebot.errors import HardwareError
+from mazebot.solvers.flood import flood_fill
 from mazebot_sim.levels.rig import robot_in
 from mazebot_sim.profiles import load_profile
 from support.driving import world_of
@@ -85,3 +86,11 @@ def test_the_first_twitch_finds_miswiring_and_names_a_wheel(fault):
     assert raised.value.fault == "disobeys"
     assert raised.value.part in ("left wheel", "right wheel")
     assert not world.trail.contacts
+
+
+@pytest.mark.parametrize("cpu_scale", [1, 2])
+def test_a_short_lag_is_learnt_without_bias_however_slow_the_loop(cpu_scale):
+    world = world_of(errors={"like": "typical", "lag_s": 0.045, "cpu_scale": cpu_scale})
+    with robot_in(world) as robot:
+        robot.solve(flood_fill)
+        assert robot.drive.body.lag_s == approx(0.045, rel=0.12)

@@ -325,3 +325,18 @@ def test_without_an_interpreter_it_says_how_to_install_one(named, monkeypatch, t
     monkeypatch.setenv("MICROPYTHON", named)
     with pytest.raises(InputError, match="conda-forge"):
         find_micropython()
+
+
+def test_an_rp2040_gets_its_higher_voltage_with_its_higher_clock(virtual_robot):
+    with connect(virtual_robot().port) as link:
+        link.exec("import machine")
+        assert link.eval("(machine.freq(), machine.mem32[0x40064000])") == (200_000_000, 0xC1)
+
+
+def test_the_store_takes_no_room_while_the_robot_drives(virtual_robot):
+    with connect(virtual_robot().port) as link:
+        link.exec("import sys\nfrom mazebot.board import open_robot\nrobot = open_robot()")
+        link.exec("robot.pilot('test')")
+        assert not link.eval("'mazebot.storage.store' in sys.modules")
+        link.exec("robot.close()")
+        assert "interrupted" in link.eval("robot.store.last_stop()['reason']")
