@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from mazebot.racing.timetable import Timetable
 
 _STEP_MM = const(45.0)
-_LATENESS = const(1.05)  # the ramp brakes a tick or two early, and a diagonal is sometimes woven
+LATENESS = const(1.05)  # the ramp brakes a tick or two early, and a diagonal is sometimes woven
 _STOPPING_SHARE = const(0.88)
 
 
@@ -73,7 +73,7 @@ class RaceTimes:
                 able = end_speed * end_speed + 2 * braking * left * step_mm
                 before, speed = speed, min(sqrt(min(gained, able)), limit)
                 seconds += 2 * step_mm / (before + speed) if step_mm else 0.0
-        return seconds * _LATENESS
+        return seconds * LATENESS
 
     def _pieces(self, route: "Sequence[Cell]") -> "Iterator[tuple[float, Bend | None, float]]":
         """The straights and bends, each with its top speed, as far as the last doorway."""

@@ -5,8 +5,12 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from mazebot.maze.flood import shortest_route
+from mazebot.maze.diagonals import quickest_route
+from mazebot.maze.flood import no_pause, shortest_route
 from mazebot.maze.map import UNKNOWN
+from mazebot.racing.diagonal_turns import DiagonalTurns
+from mazebot.racing.race_times import LATENESS, RaceTimes
+from mazebot.racing.timetable import Timetable
 from mazebot_sim.mazes import Maze
 from mazebot_sim.profiles import load_profile
 from mazebot_sim.running.calibration import calibrate_before
@@ -22,7 +26,17 @@ FAST_MM_S = {"pico-mouse": 850, "pico-racer": 1300}
 SEARCH_MM_S = 620
 MOST_PREDICTION_ERROR = 5
 MUJOCO, CRASH, FAULTS = "MuJoCo", "crash", "fault in a fast run"
-UNTOUCHED = {"typical": 98, "home": 95, "rough": 95, "wild": 90, MUJOCO: 90}
+# Our own image, at what the emulated Pico takes at 200 MHz.
+IMAGE = {"image": 1, "cpu_scale": 125 / 200}
+UNTOUCHED = {
+    "typical": 98,
+    "home": 95,
+    "image in typical": 98,
+    "image in home": 95,
+    "rough": 95,
+    "wild": 90,
+    MUJOCO: 90,
+}
 
 # At these speeds a fault can mean a contact. It must then still finish, or stop and say why.
 MUST_FINISH = ("pushed", "long-pause", "tof-dropouts", "tof-frozen")
@@ -53,7 +67,7 @@ def measure(options: Options) -> Iterator[Figure]:
 
 
 def _figures(board: str, case: str, name: str, values: list[float]) -> Iterator[Figure]:
-    title, judged = f"{board}, {case}: {name} ({len(values)} runs)", case == "typical"
+    title, judged = f"{board}, {case}: {name} ({len(values)} runs)", case.endswith("typical")
     if name.endswith("speed"):
         least = SEARCH_MM_S if name.startswith("search") else FAST_MM_S[board]
         yield Figure(title, fmean(values), "mm/s", at_least=least if judged else None)
@@ -63,6 +77,8 @@ def _figures(board: str, case: str, name: str, values: list[float]) -> Iterator[
         most = MOST_PREDICTION_ERROR if judged else None
         yield Figure(title + ", mean", fmean(values), "%", at_most=most)
         yield Figure(title + ", worst", max(values), "%", at_most=most)
+    elif "share" in name:
+        yield Figure(title, 100 * fmean(values), "%")
     elif name.startswith("never"):
         yield Figure(title, 100 * fmean(values), "%", at_least=100)
     else:
@@ -73,6 +89,8 @@ def _figures(board: str, case: str, name: str, values: list[float]) -> Iterator[
 def _try(job: Job) -> dict[str, float]:
     profile, engine = load_profile(job.board), "mujoco" if job.case == MUJOCO else "builtin"
     errors = job.case if job.case in ("home", "rough", "wild") else "typical"
+    if job.case.startswith("image"):
+        errors = IMAGE | {"like": job.case.split()[-1]}
 
     def world(*faults: str) -> World:
         return World(job.maze, profile, errors, job.seed, faults, engine)
@@ -89,14 +107,14 @@ def _try(job: Job) -> dict[str, float]:
     measured: dict[str, float] = {"never a false goal": run.outcome != "lost"}
     if job.case != CRASH:
         measured["search, return and fast run untouched"] = run.ok and calibration.report.ok
-        return measured | _speeds(run)
+        return measured | _speeds(run, profile, place.build.grip_mm_s2)
     if place.faults.struck(CRASH):
         finished = run.outcome == "goal" and place.now_s <= ATTEMPT_S
         measured["finishes a fast run in ten minutes"] = finished
     return measured
 
 
-def _speeds(run: Run) -> dict[str, float]:
+def _speeds(run: Run, profile: dict, grip_mm_s2: float) -> dict[str, float]:
     if not (run.gate_time_s and run.fast_time_s and run.cost_s and run.map):
         return {}
     cell_mm, moves = run.maze.outline.cell_mm, len(shortest_route(run.maze.map) or ()) - 1
@@ -104,11 +122,23 @@ def _speeds(run: Run) -> dict[str, float]:
     return {
         "no wrong wall": all(seen in (UNKNOWN, true) for seen, true in walls),
         "fast run, mean speed": (moves - 1) * cell_mm / run.gate_time_s,
+        "fast run, share of what the grip alone allows": _ideal_s(run.maze, profile, grip_mm_s2)
+        / run.fast_time_s,
         "search, mean speed": run.moves * cell_mm / run.time_s,
         "error of the predicted time": 100 * abs(run.cost_s / run.fast_time_s - 1),
         "mean UK score": run.uk_score_s or ATTEMPT_S,
         "mean APEC score": run.apec_score_s or ATTEMPT_S,
     }
+
+
+def _ideal_s(maze: Maze, profile: dict, grip_mm_s2: float) -> float:
+    """The quickest run by the same turns, with all of the true grip and no other limit."""
+    pace = Timetable(profile, maze.outline.cell_mm)
+    pace.accel = pace.turning_accel = grip_mm_s2
+    pace.top = pace.top_aslant = pace.wheel_mm_s = pace.flat_out = 1e6
+    times = RaceTimes(DiagonalTurns(pace, maze.outline, 0), pace)
+    route = quickest_route(maze.map, times, no_pause)[0] or []
+    return times.route_s(route, maze.outline.facing, no_pause) / LATENESS
 
 
 def _under_faults(runs: dict[str, Run]) -> dict[str, float]:
