@@ -139,7 +139,7 @@ def one_way(base: Hypothesis, wheel: int, figures: Figures) -> list[Hypothesis]:
     wheels = range(len(figures.wheels))
     gains = [tuple(gain if w == wheel else 1.0 for w in wheels) for gain in (1.5, 2.0)]
     changes = [{way: each} for each in gains for way in ("backwards", "forwards")]
-    rarer = replace(base, log_prior=base.log_prior + 1.5 * FAULT)  # than a wrong wire or figure
+    rarer = replace(base, log_prior=base.log_prior + FAULT)  # than a wrong wire or figure
     return family(rarer, "encoder-one-way", wheel, changes)
 
 

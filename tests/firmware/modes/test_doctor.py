@@ -128,7 +128,7 @@ def briefly(monkeypatch):
     [fault for fault in FAULTS if not fault.endswith(("reversed", "swapped", "skips", "address"))],
 )
 def test_names_each_fault_and_its_side(fault, request):
-    if fault not in ("tof-offset", "tof-sees-floor", "emitter-dead"):
+    if fault not in ("tof-offset", "tof-sees-floor", "emitter-dead", "disc-chatter"):
         request.getfixturevalue("briefly")
     board = NEEDS.get(fault, "esp32" if fault == "encoder-one-way" else "pico")
     assert_right(
@@ -239,6 +239,11 @@ def test_sound_slotted_discs_are_not_said_to_chatter(seed):
 def test_quick_motors_on_a_slow_loop_do_not_judder_their_tyres_into_a_false_alarm():
     quick = {"like": "rough", "lag_s": 0.05, "cpu_scale": 2, "grip_mm_s2": 4000}
     assert not faults_in(examine(World(load_maze("mat"), load_profile("pico-racer"), quick)))
+
+
+@pytest.mark.parametrize("place", ["contest start", "dead end"])
+def test_an_encoder_that_counts_less_one_way_is_not_driven_into_a_wall(place):
+    assert_right(Case("pico", "encoder-one-way", 1, place, "home"))
 
 
 def test_finds_a_driver_that_is_asleep():

@@ -85,14 +85,23 @@ def _could_show(exam: Examination, hypothesis: Hypothesis) -> bool:
 def is_open_question(found: list[Verdict]) -> bool:
     """Would more driving settle it? It does not tell an offset from a wider cell."""
     first, *others = found
+    if first.hypothesis.name == "encoder-one-way" and _is_convincing(first):
+        return False  # and each further move would leave it further from where it believes
     rivals = [each for each in others if first.log_odds - each.log_odds < SETTLED]
     if first.hypothesis.name == "sound":
         rivals = [each for each in rivals if each.log_odds > -7]
     return bool(rivals) and any(each.hypothesis.name in DRIVEN for each in (first, *rivals))
 
 
+def may_count_one_way(found: list[Verdict]) -> bool:
+    least = found[0].log_odds - KNOWN
+    return any(
+        each.hypothesis.name == "encoder-one-way" and each.log_odds > least for each in found
+    )
+
+
 def _is_convincing(verdict: Verdict) -> bool:
-    least = CONVINCING.get(verdict.hypothesis.name, 4.0)
+    least = CONVINCING.get(verdict.hypothesis.name, 3.0)
     return verdict.hypothesis.name != "sound" and verdict.log_odds > least
 
 

@@ -19,13 +19,13 @@ from mazebot_tools.diagnosis.tracking import Tracker
 from mazebot_tools.diagnosis.tracks import SKEW, TRACK, WHEEL, Hypothesis
 
 PLACING_MM = 20  # how far from the middle of a cell a hand and crooked walls may leave it
-LEAST_ROOM_MM = 4
+LEAST_ROOM_MM = 7
 OVERSHOOT = 1.15  # its wheels may be larger than anything has yet shown
 PLAUSIBLE = 8.0  # a hypothesis whose evidence is within this of the best may be the truth
 MOST_WIRINGS = 200
 PACE_MM_S = 60
 CRAWL_MM_S = 50
-FIRST_LEAD_S, LEADS_S = 0.04, (0.015, 0.12)  # of a pulse
+FIRST_LEAD_S, LEADS_S = 0.03, (0.015, 0.12)  # of a pulse
 SPAN_MM = 10
 FULL_MM_S = 550
 LOOK_MS = 450
@@ -60,11 +60,11 @@ class Mover:
         self._felt: list[float] = []
         self._looks: list[tuple[int, list[View]]] = []  # and how many steps came before each
         self._outline_mm = _outline_of(figures)
-        self.half_cell_mm = (self.outline.cell_mm - self.outline.wall_mm) / 2
-        reach = abs(np.array([self._outline_mm.real, self._outline_mm.imag])).max()
-        self.bound_mm = max(self.half_cell_mm - PLACING_MM, reach + LEAST_ROOM_MM)
-        self.room_mm = self.bound_mm - reach
-        self.turning_room_mm = self.bound_mm - abs(self._outline_mm).max()
+        clear_mm = (self.outline.cell_mm - self.outline.wall_mm) / 2 - PLACING_MM
+        reaches = _reaches(self._outline_mm)
+        self._bounds_mm = np.maximum(clear_mm, reaches + LEAST_ROOM_MM)
+        self.room_mm = (self._bounds_mm - reaches).min()
+        self.turning_room_mm = self._bounds_mm.min() - abs(self._outline_mm).max()
         self._follow(recording)
 
     def suspects(self, within: float = PLAUSIBLE) -> list[Suspect]:
@@ -114,14 +114,14 @@ class Mover:
         return -np.sum(self._steps, axis=0)
 
     def is_safe(self, step: Array) -> bool:
-        def reach(suspect: Suspect, share: float) -> float:
+        def excess(suspect: Suspect, share: float) -> float:
             place, heading = self.pose(suspect, [*self._steps, step * share])
             headings = heading * np.array([[1], [1 if self._felt else OVERSHOOT**2]])
             outline = OVERSHOOT * place + self._outline_mm * np.exp(1j * headings)
-            return max(abs(outline.real).max(), abs(outline.imag).max())
+            return (_reaches(outline) - self._bounds_mm).max()
 
         return all(
-            max(reach(each, 0.5), reach(each, 1)) <= max(self.bound_mm, reach(each, 0) + 0.5)
+            max(excess(each, 0.5), excess(each, 1)) <= max(0, excess(each, 0) + 0.5)
             for each in self.suspects()
         )
 
@@ -153,8 +153,8 @@ class Mover:
                 exam.chart.note(f"{side} motor", FAIL, found, "wheel-erratic", side=side)
             raise Halted
         # A heavy robot coasts past its mark, and a light one would judder if damped as much.
-        past_mm = np.median(abs(piece.counts[-1]) * mm_per_count - abs(step)) - 2 * mm_per_count[0]
-        self._lead_s = float(np.clip(self._lead_s + 0.4 * past_mm / PACE_MM_S, *LEADS_S))
+        if coasts_s := _coasts_s(piece):
+            self._lead_s = float(np.clip((self._lead_s + np.mean(coasts_s)) / 2, *LEADS_S))
         self._follow(piece)
         if self.compares_views:
             self._compare_views(piece)
@@ -202,6 +202,18 @@ class Mover:
             self._felt += np.diff(piece.gyro_rad[ends]).tolist()
 
 
+def _coasts_s(piece: Recording) -> list[float]:
+    """How far each wheel rolled on after the pulse, over its speed then, if it had any."""
+    driven = np.flatnonzero(piece.duties.any(axis=1))
+    if len(driven) < 3 or driven[-1] + 1 == len(piece.time_s):
+        return []
+    before, cut = driven[-1] - 2, driven[-1] + 1
+    rolled = abs(piece.counts * piece.figures.mm_per_count)
+    speeds = (rolled[cut] - rolled[before]) / (piece.time_s[cut] - piece.time_s[before])
+    is_quick = speeds > PACE_MM_S / 3
+    return ((rolled[-1] - rolled[cut])[is_quick] / speeds[is_quick]).tolist()
+
+
 def _chance_of_view(
     new: View, old: View, mount: dict, shift: complex, turn: float, rolled_mm: float
 ) -> float:
@@ -230,6 +242,11 @@ def mirror_image(hypothesis: Hypothesis) -> tuple:
     assert hypothesis.encoders and hypothesis.ways
     wheels = [wheel ^ 1 for wheel in range(len(hypothesis.ways))]
     return tuple(hypothesis.encoders[w] for w in wheels), tuple(hypothesis.ways[w] for w in wheels)
+
+
+def _reaches(points: Array) -> Array:
+    """Along the way that it first faced, and across."""
+    return np.array([abs(points.real).max(), abs(points.imag).max()])
 
 
 def _outline_of(figures: Figures) -> Array:

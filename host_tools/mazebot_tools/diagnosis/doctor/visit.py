@@ -70,13 +70,17 @@ def _check_on_the_move(exam: Examination) -> None:
     has_room = side_mm >= LEAST_SQUARE_MM and not exam.figures.has_discs
     exam.say("Driving round a small square, to measure the walls." if has_room else "Swaying.")
     found, all_round = [], False
+    # Without a gyro, an encoder that counts less one way would take the square into a wall.
+    may_roam = exam.trusts_gyro
     for _ in range(MOST_ROUNDS if senses else 0):
-        if has_room and _drive_square(mover, side_mm):
+        if has_room and may_roam and _drive_square(mover, side_mm):
             all_round = True
         else:
             _sway(exam, mover)
         found = findings.weigh_figures(exam, mover)
-        if not findings.is_open_question(found) and findings.is_wiring_known(mover):
+        was_confined, may_roam = has_room and not may_roam, not findings.may_count_one_way(found)
+        is_settled = not findings.is_open_question(found) and findings.is_wiring_known(mover)
+        if is_settled and not (was_confined and may_roam):
             break
     if exam.figures.has_discs:
         parts.check_discs(exam)
