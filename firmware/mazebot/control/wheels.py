@@ -60,6 +60,7 @@ _WILDEST_SPEED = const(60_000)
 # Per second, on top of the motor's own damping. It must stay well below the control rate.
 _SPEED_GAIN = const(21)
 _MOST_SPEED_GAIN = const(40)
+_LEAST_MV = const(250)  # of feedback
 _TURNING = const(200)
 _ROLLING = const(500)
 _EXCESS_TIME = const(400)
@@ -309,6 +310,10 @@ class Wheels:
             curve = grip
         curve = (curve >> 3) * (curve >> 3) * 32 // grip
         grip -= curve if 5 * curve < grip else grip // 5
+        # On a quick motor that could leave too few volts to make up for an error in its friction.
+        least = _LEAST_MV * state[FIRST_WHEEL + _GAIN] * 10 // state[_LAG]
+        if grip < least:
+            grip = least
         share = (grip << 10) // most if most > grip else 1024
         twist = (twist * share >> 10) // wheels * (state[_SPIN_LAG] - state[_LAG])
 
