@@ -5,7 +5,7 @@ Each part is imported only if this robot has it, since on a board all imported c
 
 from mazebot.compiler import const
 from mazebot.control.drive import Drive
-from mazebot.control.limits import Limits
+from mazebot.control.limits import Limits, top_speed_mm_s
 from mazebot.control.wheels import Wheels
 from mazebot.navigation.moves import Moves
 from mazebot.navigation.pilot import Pilot
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from mazebot.maze.outline import Outline
     from mazebot.mouse import Watcher
 
-_ENCODER_RESERVE = const(0.8)  # of its fastest count, since a wheel overshoots its speed a little
 _MAT_CELLS = const(64)  # a search of any more is long enough to be worth saving on the way
 
 
@@ -90,9 +89,3 @@ def make_pilot(
     from mazebot.racing.racer import Racer
 
     return Racer(trip, watcher, moves, save_map)
-
-
-def top_speed_mm_s(hardware: "Hardware", body: "Body") -> float:
-    """Any faster, and the encoders would lose counts."""
-    counts_per_s = min(encoder.max_counts_per_s for encoder in hardware.encoders)
-    return _ENCODER_RESERVE * counts_per_s * min(body.mm_per_count)

@@ -5,6 +5,7 @@ from math import degrees
 from mazebot import heap
 from mazebot.body import Body, wrap
 from mazebot.compiler import const
+from mazebot.control.limits import top_speed_mm_s
 from mazebot.errors import Lost, Stopped
 from mazebot.heap import pack_heap
 from mazebot.mouse import Mouse
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 LEAST_TIME_LIMIT_S = const(600)
 TIME_LIMIT_S_PER_CELL = const(8)
 _RUN_KB = const(36)  # for starting the sensors, the filter, the solver, and garbage
-_GARBAGE_WHEN_TIGHT_BYTES = const(2048)
+_RACE_KB = const(52)  # and for planning and cornering
 _LEAST_LOG_BYTES = const(2048)
 
 
@@ -112,7 +113,6 @@ class Robot:
             self.store.save_map(known, self.in_contest)
 
     def pace(self, effort: float = 1.0) -> "Timetable":
-        from mazebot.assembly import top_speed_mm_s
         from mazebot.racing.timetable import Timetable
 
         drive = self._is_live and self.drive
@@ -127,7 +127,7 @@ class Robot:
             self.log = self.drive = None  # free the old ones first
             clock, calibration = self.hardware.clock, self.store.calibration()
             self.log = runlog.RunLog(
-                clock, self.outline, self.profile, name, self._room_for_log(), calibration
+                clock, self.outline, self.profile, name, self._room_for_log(name), calibration
             )
             body = Body(self.profile, calibration)
         if not self._in_mid_run:
@@ -181,8 +181,7 @@ class Robot:
         """Store how a run ended, and its log. The robot must be standing still."""
         if self.drive:
             self.drive.record()
-            pack_heap(bool(self.drive.reserve), _GARBAGE_WHEN_TIGHT_BYTES)
-            self.drive.reserve = None
+            self.drive.open_reserve()
         self._keep_log(None)  # or the timer would change the log after its checksum is taken
         try:
             if self.log:
@@ -252,6 +251,9 @@ class Robot:
     def _trips(self, known: "Map") -> "Any":
         if (known.outline.width, known.outline.height) != (self.outline.width, self.outline.height):
             raise ValueError("the map is of a maze of another size")
+        heap.make_room()
+        if self.log and heap.IS_SMALL and len(heap.claim(_RACE_KB)) < _RACE_KB:
+            self.log.shrink()
         pack_heap(True)
         if self.outline.seeks:
             from mazebot.seeking.second_run import SecondRun as Trips
@@ -260,11 +262,12 @@ class Robot:
         pack_heap(False)
         return Trips(self, known)
 
-    def _room_for_log(self) -> int:
+    def _room_for_log(self, name: str) -> int:
         """On a board that is short of heap, the log gives way to the run."""
         if not heap.IS_SMALL:
             return self.log_bytes
-        spare_kb = len(heap.claim(_RUN_KB + self.log_bytes // 1024)) - _RUN_KB
+        run_kb = _RACE_KB if name == runlog.FAST_RUN else _RUN_KB
+        spare_kb = len(heap.claim(run_kb + self.log_bytes // 1024)) - run_kb
         return max(1024 * spare_kb, _LEAST_LOG_BYTES)
 
     def _keep_log(self, log: "runlog.RunLog | None") -> None:

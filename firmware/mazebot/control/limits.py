@@ -5,12 +5,14 @@ from mazebot.compiler import const
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from mazebot.body import Body
+    from mazebot.hal import Hardware
 
 _FASTEST_SPIN_RAD_S = const(13.5)  # within the range of every gyro that we drive
 # Of the grip, for a motion to plan on. The second is with a gyro, when a slip costs no heading.
 _GRIP_SHARE = const((0.8, 0.87))
 _FEEDBACK_SHARE = const(0.95)
 _FEEDBACK_RESERVE = const(1.2)  # feedback may ask for this much more than a motion plans
+_ENCODER_RESERVE = const(0.8)  # of its fastest count, since a wheel overshoots its speed a little
 _BRAKING_SHARE = const(0.8)  # of the supply, which may have sagged
 
 
@@ -41,3 +43,9 @@ class Limits:
         self.turning_accel: float = effort * effort * turning
         most = _FEEDBACK_RESERVE * max(straight, turning)
         self.grip = int(min(most, _FEEDBACK_SHARE * body.grip_mm_s2))
+
+
+def top_speed_mm_s(hardware: "Hardware", body: "Body") -> float:
+    """Any faster, and the encoders would lose counts."""
+    counts_per_s = min(encoder.max_counts_per_s for encoder in hardware.encoders)
+    return _ENCODER_RESERVE * counts_per_s * min(body.mm_per_count)

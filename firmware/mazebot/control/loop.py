@@ -36,6 +36,7 @@ _stack_use = __import__("micropython").stack_use if _IS_RP2 else lambda: 0
 # were given, which on a board with megabytes would be long enough to lose the robot.
 _MOST_GARBAGE_KB = const(96)
 _AMPLE_KB = const(44)  # an ESP32 takes no more, as its system needs the rest
+_GARBAGE_WHEN_TIGHT_BYTES = const(2048)
 _RESERVE_KB = const(4)
 _SOLVER_KB = const(12)  # kept free for the routes that are made on the move
 
@@ -155,6 +156,11 @@ class Loop:
             self._most_kb, self.reserve = len(ballast) - _RESERVE_KB, ballast[-_RESERVE_KB:]
         del ballast
         self._collect(True)
+
+    def open_reserve(self) -> None:
+        """Make a tight heap fit for imports and files, until `pack_heap(False)`."""
+        heap.pack_heap(bool(self.reserve), _GARBAGE_WHEN_TIGHT_BYTES)
+        self.reserve = None
 
     def _collect(self, measures: bool) -> None:
         gc.collect()

@@ -60,13 +60,14 @@ _WILDEST_SPEED = const(60_000)
 # Per second, on top of the motor's own damping. It must stay well below the control rate.
 _SPEED_GAIN = const(21)
 _MOST_SPEED_GAIN = const(40)
-_LEAST_MV = const(250)  # of feedback
 _TURNING = const(200)
 _ROLLING = const(500)
 _EXCESS_TIME = const(400)
 
 
 class Wheels:
+    least_mv = 250  # that feedback may always use
+
     def __init__(self, hardware: "Hardware", body: "Body") -> None:
         self.count = count = len(hardware.motors)
         self.powered = False
@@ -311,7 +312,7 @@ class Wheels:
         curve = (curve >> 3) * (curve >> 3) * 32 // grip
         grip -= curve if 5 * curve < grip else grip // 5
         # On a quick motor that could leave too few volts to make up for an error in its friction.
-        least = _LEAST_MV * state[FIRST_WHEEL + _GAIN] * 10 // state[_LAG]
+        least = int(self.least_mv) * state[FIRST_WHEEL + _GAIN] * 10 // state[_LAG]
         if grip < least:
             grip = least
         share = (grip << 10) // most if most > grip else 1024

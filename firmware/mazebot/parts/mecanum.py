@@ -53,6 +53,7 @@ _WARY_MM_S = const(300.0)  # at this speed, it keeps one standard deviation of i
 
 
 class MecanumWheels(Wheels):
+    least_mv = 450  # a wheel that falls behind the other three makes the body slide
     aside_mm = sideways = 0.0  # what they rolled in the last tick, and their speed, to the left
 
     def measure(self, dt_us: int) -> None:

@@ -28,7 +28,8 @@ def plan(
     pilot: "Pilot", pace: "Timetable", sigmas: float, route: "list[Cell] | None" = None
 ) -> "tuple[list[Cell] | None, float | None, int]":
     """The route over the pilot's map, unless one is given; its time; and the states looked at."""
-    pack_heap(pilot.map.size > _ROOMY_CELLS)
+    if pilot.map.size > _ROOMY_CELLS:
+        pack_heap(True)
     try:
         return _plan(pilot, pace, sigmas, route)
     finally:

@@ -2,6 +2,7 @@
 
 from mazebot.compiler import const
 from mazebot.errors import Lost, Stopped
+from mazebot.heap import pack_heap
 from mazebot.maze.compass import direction_to, neighbour
 from mazebot.maze.map import OPEN
 from mazebot.maze.outline import Outline
@@ -88,7 +89,11 @@ class Trips:
         return True
 
     def _drive(self, pilot: "Pilot", phase: str, effort: float, route: "list[Cell] | None") -> None:
-        plan = self._plan(pilot, phase, effort, route)
+        pilot.drive.open_reserve()
+        try:
+            plan = self._plan(pilot, phase, effort, route)
+        finally:
+            pack_heap(False)
         pilot.drive.plan_collections()  # the planners' room is free again
         follow(pilot, *plan)
 

@@ -173,6 +173,13 @@ class RunLog(Watcher):
         """The robot was given this map, or has loaded it."""
         self.note(KNOWN_MAP, "", known.to_bytes())
 
+    def shrink(self) -> None:
+        """Give most of the trace back to a heap that is short."""
+        trace, keep = self.trace, 2 * _TRACE_PAGES
+        self._event_room = min(self._event_room, _TRACE_PAGES * PAGE_BYTES)
+        trace.pages = trace.pages[-keep:]
+        trace.spare = trace.spare[: keep - len(trace.pages)]
+
     def header(self) -> dict:
         return {
             "firmware": VERSION,
