@@ -65,7 +65,7 @@ class Light(Sensor):
         self.misfits = 0  # readings that nothing explained, lately
         self.last_misfit = 0.0
         self.has_jumped = False  # between the last two readings
-        self._is_faint = False
+        self.is_faint = False
         self._jumps = self._before = 0
         self._approach = (-1, 0.0, 0.0)  # a place, its first range, and its lowest innovation
         self._cone_variance = half_cone * half_cone / 3
@@ -89,8 +89,8 @@ class Light(Sensor):
         """From the middle of the latest reading to the start of this tick."""
         return self.age_us * 1e-6 + self.exposure_s / 2 - _POLLED_AFTER_S
 
-    def is_faint(self) -> bool:
-        """Ask at each reading. A faint return, as of the floor alone, comes and goes and jumps."""
+    def note_jumps(self) -> None:
+        """At each reading. A faint return, as of the floor alone, comes and goes and jumps."""
         reading, before, pose = self.reading, self._before, self.pose
         most_mm = _JUMP_MM + (reading >> 3) + (abs(int(pose.speed)) >> 4)
         self.has_jumped = (reading < 0) != (before < 0) or abs(reading - before) > most_mm
@@ -101,8 +101,7 @@ class Light(Sensor):
             self._jumps >>= 1
         elif self.has_jumped:
             self._jumps += 64
-        self._is_faint = self._jumps > _MOST_JUMPS[self._is_faint]
-        return self._is_faint
+        self.is_faint = self._jumps > _MOST_JUMPS[self.is_faint]
 
     def aim(self, ray: "Ray", heading: float, age_s: float) -> bool:
         """Point the ray as the sensor pointed that long ago. False if that tells nothing."""

@@ -111,8 +111,10 @@ class Senses:
         return mm + pose.errors.mean, variance + unshared, noise + late * late
 
     def _take(self, sensor: "Light", reading: int) -> None:
+        """Follow the beam from place to place, until one explains the reading."""
         pose, ray, walls = self.pose, self.ray, self.walls
-        age_s, is_faint = sensor.age_s(), sensor.is_faint()
+        age_s = sensor.age_s()
+        sensor.note_jumps()
         if not sensor.aim(ray, pose.heading - pose.rate * age_s, age_s):
             return
         if self.ends and self.ends.take(sensor, ray):
@@ -145,19 +147,12 @@ class Senses:
                 as_wall, as_gap = cost, sensor.gap_cost(ray, innovation, variance, noise)
                 if innovation < 0:  # so short a reading is no gap; if it is near, it is in the way
                     as_wall = 0.0 if is_near and not place else min(cost, as_gap)
-                evidence = int(4 * (min(as_gap, _OUTLIER) - min(as_wall, _OUTLIER)))
-                ceiling = min(4 * abs(as_gap - as_wall), 8 + 12 * fit if evidence > 0 else on_place)
-                if evidence > 0 and (is_faint or sensor.has_jumped):
-                    evidence = 0 if is_faint else min(evidence, _UNCONFIRMED)
-                elif -SURE < odds < 0 and cost < _GOOD_FIT and evidence > -2:
-                    # A far wall is often missed, so each sight of it must undo a miss.
-                    evidence, ceiling = max(evidence, sensor.miss_odds), max(ceiling, 0)
-                misfits = odds <= -SURE and evidence > 0 and ceiling >= SURE
-                odds = walls.weigh(ray, evidence, int(ceiling)) if evidence else odds
+                misfits = self._weigh(sensor, cost, as_wall, as_gap, 8 + 12 * fit, on_place)
+                odds = walls.odds[ray.wall]
 
             if place and innovation < 0 and cost > _GATE and fit > 1 and not sensor.has_jumped:
                 sensor.saw_floor()  # too far for one place, and too near for the next
-            if fit > _LEAST_FIT and not is_faint:
+            if fit > _LEAST_FIT and not sensor.is_faint:
                 is_wall = odds >= (-SURE // 2 if ray.is_outer else SURE)
                 if cost > _GATE:
                     misfits = is_near if innovation < 0 else is_wall
@@ -170,6 +165,28 @@ class Senses:
                 self._misfit(sensor, innovation)
             if cost < _GATE or innovation < 0 or odds > -SURE:
                 return
+
+    def _weigh(
+        self,
+        sensor: "Light",
+        cost: float,
+        as_wall: float,
+        as_gap: float,
+        most_for: float,
+        most_against: float,
+    ) -> bool:
+        """Add a reading's likelihood ratio to the wall. True if it denies a gap that was sure."""
+        odds = self.walls.odds[self.ray.wall]
+        evidence = int(4 * (min(as_gap, _OUTLIER) - min(as_wall, _OUTLIER)))
+        ceiling = min(4 * abs(as_gap - as_wall), most_for if evidence > 0 else most_against)
+        if evidence > 0 and (sensor.is_faint or sensor.has_jumped):
+            evidence = 0 if sensor.is_faint else min(evidence, _UNCONFIRMED)
+        elif -SURE < odds < 0 and cost < _GOOD_FIT and evidence > -2:
+            # A far wall is often missed, so each sight of it must undo a miss.
+            evidence, ceiling = max(evidence, sensor.miss_odds), max(ceiling, 0)
+        if evidence:
+            self.walls.weigh(self.ray, evidence, int(ceiling))
+        return odds <= -SURE and evidence > 0 and ceiling >= SURE
 
     def _correct(self, sensor: "Light", innovation: float, prior: float, noise: float) -> None:
         pose, ray = self.pose, self.ray
