@@ -1,7 +1,7 @@
 """Moves a robot whose wiring is in doubt, only in ways that are safe whatever the wiring is."""
 
 from math import log, pi, radians
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -244,7 +244,7 @@ def mirror_image(hypothesis: Hypothesis) -> tuple:
     return tuple(hypothesis.encoders[w] for w in wheels), tuple(hypothesis.ways[w] for w in wheels)
 
 
-def _reaches(points: Array) -> Array:
+def _reaches(points: Any) -> Array:
     """Along the way that it first faced, and across."""
     return np.array([abs(points.real).max(), abs(points.imag).max()])
 
