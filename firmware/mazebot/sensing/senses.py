@@ -179,9 +179,11 @@ class Senses:
         odds = self.walls.odds[self.ray.wall]
         evidence = int(4 * (min(as_gap, _OUTLIER) - min(as_wall, _OUTLIER)))
         ceiling = min(4 * abs(as_gap - as_wall), most_for if evidence > 0 else most_against)
-        if evidence > 0 and (sensor.is_faint or sensor.has_jumped):
-            evidence = 0 if sensor.is_faint else min(evidence, _UNCONFIRMED)
-        elif -SURE < odds < 0 and cost < _GOOD_FIT and evidence > -2:
+        if evidence > 0 and sensor.has_jumped:
+            evidence = min(evidence, _UNCONFIRMED)
+        if evidence > 0 and sensor.is_faint:  # it may be of the floor, so it proves no wall
+            ceiling = 0
+        if -SURE < odds < 0 and cost < _GOOD_FIT and evidence > -2:
             # A far wall is often missed, so each sight of it must undo a miss.
             evidence, ceiling = max(evidence, sensor.miss_odds), max(ceiling, 0)
         if evidence:
@@ -193,7 +195,7 @@ class Senses:
         sensor.misfits = max(0, sensor.misfits - 1)
         self.alarm = max(0.0, self.alarm - _CALMING)
         self.fixes += 1
-        if ray.mm < sensor.floor_mm:
+        if ray.mm * ray.cosine < sensor.floor_mm:
             self.anchors[ray.axis] = pose.odometer_mm
         if sensor.seen_mm < ray.mm and self.walls.odds[ray.wall] >= SURE:
             sensor.seen_mm = ray.mm
