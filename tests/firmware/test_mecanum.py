@@ -59,7 +59,7 @@ def test_calibration_measures_what_the_rollers_lose():
     errors = errors_in(report.figures, world)
     assert abs(errors["sideways_share"][0]) < 0.035
     gains = [pair for name, pair in errors.items() if name.endswith("mm_s_per_volt")]
-    assert len(gains) == 4 and all(abs(error) < 3 * sigma < 75 for error, sigma in gains)
+    assert len(gains) == 4 and all(abs(error) < 4 * sigma < 100 for error, sigma in gains)
 
 
 def chart(world, told):

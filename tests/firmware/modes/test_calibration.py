@@ -7,6 +7,7 @@ import pytest
 
 from mazebot.body import Body, wrap
 from mazebot.errors import Stopped
+from mazebot.modes.calibration import grip
 from mazebot.modes.calibration.report import MISMATCH, Report, Rule
 from mazebot.modes.calibration.routine import calibrate
 from mazebot_sim import simulate
@@ -82,7 +83,7 @@ def test_every_figure_is_near_the_truth_and_knows_how_near(board, blocks, figure
         stored = robot.store.calibration()
     assert {key: stored[key] for key in table} == table
     least = 0.85 if world.profile.get("gyro") else 0.7
-    assert least < Body(world.profile, stored).grip_mm_s2 / world.build.grip_mm_s2 < 1.03
+    assert least < Body(world.profile, stored).grip_mm_s2 / world.build.grip_mm_s2 < 1 + grip.ERROR
     assert Report.from_stored(stored).figures == done.report.figures
     assert check_profile(world.profile | {"calibration": table}, board)["calibration"] == table
 
