@@ -24,7 +24,8 @@ def test_it_agrees_with_the_pins_level_and_with_itself(run):
         assert getattr(there, field) == getattr(here, field)
     assert there.map.to_bytes() == here.map.to_bytes()
     assert there.time_s == pytest.approx(here.time_s, rel=0.1)
-    assert there.fast_time_s == pytest.approx(here.fast_time_s, rel=0.1)
+    # Whether it stops to look at the bend depends on the noise, which each level draws afresh.
+    assert there.fast_time_s < there.cost_s == pytest.approx(here.cost_s, rel=0.02)
     assert run(fast_run=True).to_dict() == there.to_dict()
 
 
