@@ -147,8 +147,9 @@ class Senses:
                 as_wall, as_gap = cost, sensor.gap_cost(ray, innovation, variance, noise)
                 if innovation < 0:  # so short a reading is no gap; if it is near, it is in the way
                     as_wall = 0.0 if is_near and not place else min(cost, as_gap)
-                misfits = self._weigh(sensor, cost, as_wall, as_gap, 8 + 12 * fit, on_place)
-                odds = walls.odds[ray.wall]
+                evidence, ceiling = self._evidence(sensor, cost, as_wall, as_gap, fit, on_place)
+                misfits = odds <= -SURE and evidence > 0 and ceiling >= SURE  # it denies a gap
+                odds = walls.weigh(ray, evidence, ceiling) if evidence else odds
 
             if place and innovation < 0 and cost > _GATE and fit > 1 and not sensor.has_jumped:
                 sensor.saw_floor()  # too far for one place, and too near for the next
@@ -166,19 +167,13 @@ class Senses:
             if cost < _GATE or innovation < 0 or odds > -SURE:
                 return
 
-    def _weigh(
-        self,
-        sensor: "Light",
-        cost: float,
-        as_wall: float,
-        as_gap: float,
-        most_for: float,
-        most_against: float,
-    ) -> bool:
-        """Add a reading's likelihood ratio to the wall. True if it denies a gap that was sure."""
+    def _evidence(
+        self, sensor: "Light", cost: float, as_wall: float, as_gap: float, fit: float, most: float
+    ) -> "tuple[int, int]":
+        """A reading's log-likelihood ratio for a wall, and the most that this view can prove."""
         odds = self.walls.odds[self.ray.wall]
         evidence = int(4 * (min(as_gap, _OUTLIER) - min(as_wall, _OUTLIER)))
-        ceiling = min(4 * abs(as_gap - as_wall), most_for if evidence > 0 else most_against)
+        ceiling = min(4 * abs(as_gap - as_wall), 8 + 12 * fit if evidence > 0 else most)
         if evidence > 0 and sensor.has_jumped:
             evidence = min(evidence, _UNCONFIRMED)
         if evidence > 0 and sensor.is_faint:  # it may be of the floor, so it proves no wall
@@ -186,9 +181,7 @@ class Senses:
         if -SURE < odds < 0 and cost < _GOOD_FIT and evidence > -2:
             # A far wall is often missed, so each sight of it must undo a miss.
             evidence, ceiling = max(evidence, sensor.miss_odds), max(ceiling, 0)
-        if evidence:
-            self.walls.weigh(self.ray, evidence, int(ceiling))
-        return odds <= -SURE and evidence > 0 and ceiling >= SURE
+        return evidence, int(ceiling)
 
     def _correct(self, sensor: "Light", innovation: float, prior: float, noise: float) -> None:
         pose, ray = self.pose, self.ray
