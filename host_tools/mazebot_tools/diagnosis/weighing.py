@@ -6,6 +6,8 @@ from functools import partial
 from math import log, pi
 from typing import NamedTuple
 
+from threadpoolctl import threadpool_limits
+
 from mazebot_tools.diagnosis.course import Course, thinned, until
 from mazebot_tools.diagnosis.hypotheses import FAULT, USUAL_MISTAKES
 from mazebot_tools.diagnosis.optics import optics_of
@@ -43,6 +45,8 @@ class Fit(NamedTuple):
         return self.verdict.hypothesis is self.guess.hypothesis
 
 
+# The matrices are small, and on a busy computer BLAS's threads only wait for one another.
+@threadpool_limits.wrap(limits=1)
 def weigh(
     tracker: Tracker,
     course: Course,

@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
+from scipy.linalg import cho_factor
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from mazebot.storage import record
 from mazebot.storage.runlog import RunLog
@@ -42,6 +44,21 @@ def causes_in(capsys, *words):
 
 def test_a_sound_run_has_no_cause(tmp_path, capsys):
     assert causes_in(capsys, log_of(tmp_path, "pico"), "--maze", "mat") == []
+
+
+def test_the_fit_keeps_to_one_thread_so_that_a_busy_computer_does_not_stall_it(
+    tmp_path, capsys, monkeypatch
+):
+    threads = set()
+
+    def factor(*args, **options):
+        threads.update(pool["num_threads"] for pool in threadpool_info())
+        return cho_factor(*args, **options)
+
+    monkeypatch.setattr("mazebot_tools.diagnosis.smoothing.cho_factor", factor)
+    with threadpool_limits(2):
+        causes_in(capsys, log_of(tmp_path, "pico", "body.wheel_diameter_mm=40"))
+    assert threads == {1}
 
 
 def spin_and_approach(board, *settings):
