@@ -6,7 +6,7 @@ Run it with `python -m mazebot_tools.bench._chip_profile BOARD [--seconds N] [--
 import typer
 
 from mazebot_tools.bench import Options
-from mazebot_tools.bench._chip_run import PLAN, SOLVERS, deployed_pico, record_run
+from mazebot_tools.bench._chip_run import SOLVERS, deployed_pico, record_run
 from mazebot_tools.bench.chip import QUICK_RUN_S, run_figures
 
 FUNCTIONS_SHOWN = 40
@@ -25,7 +25,7 @@ def main(
             print(f"{figure.name}: {figure.value:.2f} {figure.unit}")
 
         if race:
-            print(f"planning: {run.probe.calls(PLAN)[0].seconds:.2f} s")
+            print(f"planning: {run.planning_s:.2f} s")
 
         ticks = len(run.ticks)
         print("\nown us a tick  calls a tick  own us a call  us a call  function")

@@ -21,7 +21,7 @@ RACERS = {"pico-mouse"}
 STEER = "control.drive.Drive.tick"
 SENSE = "control.drive.Drive.sense"
 CLAIM = "heap.claim"
-PLAN = "racing.planning.plan"
+PLAN = "racing.trips.Trips._plan"  # the planners themselves are unloaded, and lose their names
 RATED_MHZ, DEFAULT_MHZ = 200, 125  # with our boot.py, and without
 LONGEST_RUN_WALL_S = 7200
 
@@ -72,6 +72,13 @@ class Recording(NamedTuple):
     @property
     def outcomes(self) -> list[str]:
         return [line.split()[0] for line in self.printed]
+
+    @property
+    def planning_s(self) -> float:
+        """How long it stood before the fast run, after any look round."""
+        plan = self.probe.calls(PLAN)[0]
+        moved_s = [tick.start_s for tick in self.ticks if tick.start_s < plan.end_s]
+        return plan.end_s - max([plan.start_s, *moved_s])
 
 
 @contextmanager

@@ -15,7 +15,6 @@ from mazebot_tools.bench._chip_planning import planning_figures
 from mazebot_tools.bench._chip_run import (
     CLAIM,
     DEFAULT_MHZ,
-    PLAN,
     RACERS,
     RATED_MHZ,
     SOLVERS,
@@ -66,8 +65,7 @@ def _measure_board(options: Options, job: tuple[str, bool, int]) -> list[Figure]
             run = record_run(pico, limit_s, knows_map=True)
             run = run._replace(board=f"{_name(*job)}, racing on a known map")
             figures += run_figures(run, frozen)
-            planning_s = run.probe.calls(PLAN)[0].seconds
-            figures.append(Figure(f"{run.board}: planning the route", planning_s, "s", at_most=2))
+            figures.append(Figure(f"{run.board}: planning", run.planning_s, "s", at_most=2))
             if not is_short:
                 figures += _outcome_figures(run.board, run, maze)
     return figures
