@@ -14,6 +14,7 @@ from mazebot_sim.mazes import Maze, generate
 from mazebot_sim.paths import FIRMWARE
 from mazebot_sim.world import World
 from mazebot_sim.world.processor import Processor
+from mazebot_tools.bench._chip_run import PLAN
 from support.chip import mazebot
 
 DEMO = FIRMWARE / "demos" / "flood_fill.py"
@@ -93,6 +94,7 @@ def test_the_mouse_explores_and_races_with_stack_to_spare(switch_on):
         assert pico.world.trail.path[-1] in pico.world.maze.outline.goals
         assert pico.world.trail.contacts == 0
     assert probe.stack_bytes < STACK_LIMIT_BYTES - SPARE_IN_A_RACE_BYTES
+    assert len(probe.calls(PLAN)) == 1  # which the benchmark times
 
 
 def test_a_pico_races_in_the_largest_maze(switch_on):
