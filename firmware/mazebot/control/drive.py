@@ -97,8 +97,8 @@ class Drive(Loop):
         spin = Spin(self.limits, self.pose, angle, place)
         spin.limit = min(spin.limit, rad_s * self.body.lever_mm)
         spin.ramp.tolerance_mm = max(spin.ramp.tolerance_mm, tolerance_rad * self.body.lever_mm)
-        self.has_turned = True
-        self.run(spin)
+        self.has_turned, self.motion = True, spin
+        self.wait()
 
     def straight(self, mm: float) -> None:
         """Drive along the present heading; backwards, if `mm` is negative."""

@@ -190,7 +190,11 @@ class Pilot(Mouse):
             message = "The %s cannot tell whether there is a wall. Check its window and its wires."
             raise HardwareError(message % part, part, "undecided")
 
+    def _before_step(self, direction: int) -> None:
+        """For a subclass. To override `_step` would put one more call on a stack that is full."""
+
     def _step(self, direction: int) -> None:
+        self._before_step(direction)
         self.drive.breathe()  # queueing takes a while, and a race begins with several moves
         with self.drive as drive:
             body, beyond = self.body, neighbour(self.cell, direction)

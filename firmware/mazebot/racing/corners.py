@@ -83,8 +83,8 @@ class Corners(Moves):
             self._place, self._next_cell = place + 1, beyond
             if self.laid:
                 self.laid -= 1
-            else:
-                self._lay(cell, direction, place)
+            elif not self._sweep(cell, place):
+                self._queue(direction, *self._corner(cell, place))
         if isinstance(course := self.line, Course):
             if drive.body.sees_sideways:
                 course.expect_corner(0.0 if self._route else _SEARCH_REACH * self.cell_mm)
@@ -100,14 +100,14 @@ class Corners(Moves):
             self.line.expect_corner(0.0)
         super().arrive()
 
-    def _lay(self, cell: "Cell", direction: int, place: int) -> None:
-        """The route's next move or, if a run of turns begins, all of those."""
+    def _sigma_mm(self) -> float:
+        sigmas = self.drive.pose.sigmas
+        return sqrt((sigmas[0] * sigmas[0] + sigmas[1] * sigmas[1]) / 2)
+
+    def _corner(self, cell: "Cell", place: int) -> "tuple[tuple[float, float], float]":
+        """Where the route's next move ends, and how far along it a corner may reach."""
         drive, diagonals, way = self.drive, self.diagonals, self._way
-        sigmas = drive.pose.sigmas
-        sigma_mm = sqrt((sigmas[0] * sigmas[0] + sigmas[1] * sigmas[1]) / 2)
-        leaves_straight = direction == self.facing or not drive.motion
-        if diagonals and leaves_straight and self._sweep(cell, place, sigma_mm, diagonals):
-            return
+        direction, sigma_mm = way(place), self._sigma_mm()
         x, y = neighbour(cell, direction)
         out = way(place + 1)
         if (
@@ -119,11 +119,14 @@ class Corners(Moves):
             share = max(PULL, diagonals.pull(sigma_mm)) if diagonals else PULL
             back, on = share * (way(place + 2) == direction), share * (way(place - 1) == out)
             x, y = x + on * DX[out] - back * DX[direction], y + on * DY[out] - back * DY[direction]
-        self._queue(direction, self.centre((x, y)), WIDE_REACH if out == direction else 0.5)
+        return self.centre((x, y)), WIDE_REACH if out == direction else 0.5
 
-    def _sweep(self, cell: "Cell", place: int, sigma_mm: float, diagonals: "DiagonalTurns") -> bool:
+    def _sweep(self, cell: "Cell", place: int) -> bool:
         """Lay all the turns up to the next cell that is passed straight through, if they fit."""
         drive, way, first = self.drive, self._way, self._way(place)
+        diagonals, sigma_mm = self.diagonals, self._sigma_mm()
+        if not diagonals or (first != self.facing and drive.motion):
+            return False
         cells, legs = [cell, neighbour(cell, first)], []
         while way(place + 1) not in (-1, way(place)):
             place += 1

@@ -70,7 +70,7 @@ class Racer(Pilot):
                 self.note(cell, way, state)
         return is_open
 
-    def _step(self, direction: int) -> None:
+    def _before_step(self, direction: int) -> None:
         # Writing flash stalls the processor, so it waits for a dead end, where it stops anyway.
         turns_back = self.steps and direction == behind(self.steps[-1])
         if turns_back and self._save_map and self.clock_s() > self._saved_s + self.save_every_s:
@@ -80,4 +80,3 @@ class Racer(Pilot):
             self._save_map(known)
             self.drive.plan_collections()
             self._saved_s = self.clock_s()
-        super()._step(direction)

@@ -48,7 +48,7 @@ class Trips:
         """One try, from the start cell."""
 
         def drive(pilot: "Pilot") -> None:
-            self._drive(pilot, FAST_RUN, effort, route)
+            follow(pilot, *self._prepare(pilot, FAST_RUN, effort, route))
 
         return self._robot.run(FAST_RUN, FAST_RUN, self._robot.outline, effort, drive)
 
@@ -56,7 +56,7 @@ class Trips:
         robot, home, tries = self._robot, self._robot.outline, _TRIES
 
         def drive(pilot: "Pilot") -> None:
-            self._drive(pilot, RETURN, effort, None)
+            follow(pilot, *self._prepare(pilot, RETURN, effort, None))
             pilot.confirm()  # now, since it may turn to look
             pilot.face(home.facing)
 
@@ -88,14 +88,16 @@ class Trips:
             return False
         return True
 
-    def _drive(self, pilot: "Pilot", phase: str, effort: float, route: "list[Cell] | None") -> None:
+    def _prepare(
+        self, pilot: "Pilot", phase: str, effort: float, route: "list[Cell] | None"
+    ) -> tuple:
         pilot.drive.open_reserve()
         try:
             plan = self._plan(pilot, phase, effort, route)
         finally:
             pack_heap(False)
         pilot.drive.plan_collections()  # the planners' room is free again
-        follow(pilot, *plan)
+        return plan
 
     def _plan(self, pilot: "Pilot", phase: str, effort: float, route: "list[Cell] | None") -> tuple:
         from mazebot.racing import planning
