@@ -21,6 +21,7 @@ from mazebot_sim.running.calibration import dead_end
 from mazebot_sim.world import World
 from mazebot_sim.world.processor import PowerCut, Processor
 from mazebot_tools.replay.log import read_log
+from support.call_depth import CallDepth
 from support.virtual import wait_until
 
 MAZE = generate(6, style="contest", seed=2)
@@ -314,6 +315,15 @@ def test_one_press_after_a_power_off_leaves_a_contests_map(owner, monkeypatch):
     me.switch_on(me.order(1))
     assert "contest's map stays" in me.printed and "goal in" in me.printed
     assert me.store.map().to_bytes() == maze.map.to_bytes()
+
+
+@pytest.mark.parametrize("seeks", [None, "exit"])
+def test_a_contest_leaves_a_tick_room_on_the_stack(owner, monkeypatch, seeks):
+    maze = generate(None, style="hobby", seed=1, seeks=seeks) if seeks else MAZE
+    me, depth = owner(maze, "pico-mouse"), CallDepth(monkeypatch)
+    me.switch_on(me.order(2))
+    assert "goal" in me.printed
+    depth.check()
 
 
 def test_the_map_of_another_maze_is_not_raced_on(owner):

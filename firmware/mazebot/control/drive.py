@@ -85,20 +85,19 @@ class Drive(Loop):
         self.motion = None
         self.wait_until(lambda: not self.wheels.powered, _LONGEST_WAIT_S)
 
-    def spin(
-        self,
-        angle: float,
-        place: "tuple | None" = None,
-        rad_s: float = 1e9,
-        tolerance_rad: float = 0.0,
-    ) -> None:
+    def spin(self, angle: float, place: "tuple | None" = None, rad_s: float = 1e9) -> None:
         """Turn on the spot, positive to the left."""
+        self.start_spin(angle, place, rad_s)
+        self.wait()
+
+    def start_spin(
+        self, angle: float, place: "tuple | None", rad_s: float = 1e9, tolerance_rad: float = 0.0
+    ) -> None:
         self.review()
         spin = Spin(self.limits, self.pose, angle, place)
         spin.limit = min(spin.limit, rad_s * self.body.lever_mm)
         spin.ramp.tolerance_mm = max(spin.ramp.tolerance_mm, tolerance_rad * self.body.lever_mm)
         self.has_turned, self.motion = True, spin
-        self.wait()
 
     def straight(self, mm: float) -> None:
         """Drive along the present heading; backwards, if `mm` is negative."""
@@ -159,13 +158,15 @@ class Drive(Loop):
 
     def sense(self) -> None:
         """One slow job at most. The motors' model has every third turn, or it would starve."""
-        learning, log = self.learning, self.log
+        learning, log, walls = self.learning, self.log, self.senses.walls
         if self.pose.is_stale():
             self.pose.propagate()
         elif not (learning and self.ticks % 3 == 0 and learning.learn()):
             elapsed_us, self._unsensed_us = self._unsensed_us, 0
             if not self.senses.listen(elapsed_us, self.wheels.powered, log) and learning:
                 learning.learn()
+        while walls.settled:
+            walls.decide(*walls.settled.pop(0))
         if learning and learning.equations_left <= 0:
             self.learning = None
         if log and log.due():

@@ -9,21 +9,20 @@ from mazebot.errors import show_bug
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import CodeType
+
     from mazebot.robot import Robot
 
 _AFTERWARDS_US = 1_500_000  # for a lesson's timers to stop its wheels and save its log
 
 
-def run(robot: "Robot", program: str) -> bool:
-    """`program` is "/folder/file.py:solver", or a script's path. True if it reached the goal."""
+def run_solver(robot: "Robot", program: str) -> bool:
+    """`program` is "/folder/file.py:solver". True if it reached the goal."""
     path, _, name = program.partition(":")
-    folder = path.rpartition("/")[0]
-    if folder not in sys.path:
-        sys.path.append(folder)  # for the files that came with it
-    if not name:
-        _run_script(robot, path)
+    names: dict = {"__name__": "solver"}
     try:
-        solver = _execute(path, "solver")[name]
+        exec(_compile(path), names)
+        solver = names[name]
     except Exception as error:
         _report(robot, path, error)
         return False
@@ -32,14 +31,14 @@ def run(robot: "Robot", program: str) -> bool:
     return result.outcome == "goal"
 
 
-def _run_script(robot: "Robot", path: str) -> None:
+def run_script(robot: "Robot", path: str) -> None:
     """It opens the robot for itself, and may leave anything behind. So the board restarts."""
     from mazebot.drivers.stop import restart, stop_motors
 
     robot.close()
     failure = None
     try:
-        _execute(path, "__main__")
+        exec(_compile(path), {"__name__": "__main__"})
     except SystemExit:
         pass
     except Exception as error:
@@ -52,12 +51,12 @@ def _run_script(robot: "Robot", path: str) -> None:
     restart()
 
 
-def _execute(path: str, module_name: str) -> dict:
+def _compile(path: str) -> "CodeType":
+    folder = path.rpartition("/")[0]
+    if folder not in sys.path:
+        sys.path.append(folder)  # for the files that came with it
     with open(path) as file:
-        code = compile(file.read(), path, "exec")
-    names = {"__name__": module_name}
-    exec(code, names)
-    return names
+        return compile(file.read(), path, "exec")
 
 
 def _report(robot: "Robot", path: str, error: Exception) -> None:

@@ -106,10 +106,12 @@ class Moves:
         angle = self.angle_to(direction, slant)
         self.facing = direction
         if abs(angle) > _NEAR_ENOUGH_RAD:
-            self.drive.spin(angle, self.end, tolerance_rad=0.65 * _NEAR_ENOUGH_RAD)
+            self.drive.start_spin(angle, self.end, tolerance_rad=0.65 * _NEAR_ENOUGH_RAD)
+            self.drive.wait()
 
     def look(self, direction: int) -> None:
         """Bring a sensor to bear on that side."""
+        self.arrive()  # here, one call higher in the stack than `face` would
         self.face(direction)
 
     def angle_to(self, direction: int, slant: float) -> float:
@@ -140,7 +142,11 @@ class Moves:
         self.end = self.centre(cell)
         self.drive.run(self.new_line(heading_of(self.facing), 0.0))
 
+    def end_line(self) -> None:
+        """Nothing will follow what is queued. A straight line always expects that."""
+
     def arrive(self) -> None:
+        self.end_line()
         self.drive.wait()
         self.line = None
 

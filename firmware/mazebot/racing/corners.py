@@ -95,10 +95,9 @@ class Corners(Moves):
     def new_line(self, heading: float, mm: float) -> Course:
         return Course(self.drive.limits, self.end[0], self.end[1], heading, mm)
 
-    def arrive(self) -> None:
+    def end_line(self) -> None:
         if isinstance(self.line, Course):
             self.line.expect_corner(0.0)
-        super().arrive()
 
     def _sigma_mm(self) -> float:
         sigmas = self.drive.pose.sigmas

@@ -18,7 +18,7 @@ _SMALL_MAZE = 8  # cells on a side: in one of up to this size, no room at all is
 
 
 def is_in_the_open(scout: "Scout", outward: int) -> bool:
-    return all(scout.look(way) for way in (outward, right_of(outward), left_of(outward)))
+    return scout.look(outward) and scout.look(right_of(outward)) and scout.look(left_of(outward))
 
 
 def is_outside(scout: "Scout", outward: int, is_hasty: bool) -> bool:

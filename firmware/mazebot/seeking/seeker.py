@@ -112,34 +112,35 @@ class Seeker(Mouse):
         return is_open
 
     def _step(self, direction: int) -> None:
-        scout = self._scout
+        scout, seeks_exit = self._scout, self.outline.seeks == "exit"
         scout.move(direction)
         cell = scout.mouse.cell
         if not (scout.extent.contains(cell) or scout.on_mark or cell in self._porches):
-            self._find_out_where(cell, direction)
+            # It is beyond all that is known: in the maze, past the exit, or in a porch.
+            is_goal = seeks_exit and is_in_the_open(scout, direction)
+            is_goal = is_goal and not is_entrance(scout, direction)
+            scout.go_back(cell)
+            is_hasty = self._is_hasty and not seeks_exit
+            is_out = is_outside(scout, direction, is_hasty)
+            if is_out and is_goal:
+                self.found = cell
+            else:
+                scout.go_back(cell)
+                if is_out and (is_hasty or not is_just_inside(scout, direction)):
+                    self._porches[cell] = behind(direction)
+                    self._note_porch(cell, WALL)
+                    self._has_avoided |= is_hasty
+                else:
+                    scout.extent.add_cell(cell)
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        scout = self._scout
         if scout.on_mark:
             self.found = scout.mouse.cell
             scout.extent.add_cell(self.found)
         for porch in [porch for porch in self._porches if scout.extent.contains(porch)]:
             self._forget_porch(porch)
-
-    def _find_out_where(self, cell: "Cell", outward: int) -> None:
-        """This cell lies beyond all that is known: in the maze, past the exit, or in a porch."""
-        scout, seeks_exit = self._scout, self.outline.seeks == "exit"
-        is_goal = seeks_exit and is_in_the_open(scout, outward) and not is_entrance(scout, outward)
-        scout.go_back(cell)
-        is_hasty = self._is_hasty and not seeks_exit
-        is_out = is_outside(scout, outward, is_hasty)
-        if is_out and is_goal:
-            self.found = cell
-            return
-        scout.go_back(cell)
-        if is_out and (is_hasty or not is_just_inside(scout, outward)):
-            self._porches[cell] = behind(outward)
-            self._note_porch(cell, WALL)
-            self._has_avoided |= is_hasty
-        else:
-            scout.extent.add_cell(cell)
 
     def _forget_porch(self, cell: "Cell") -> None:
         self._note_porch(cell, UNKNOWN)

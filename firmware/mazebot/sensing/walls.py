@@ -35,6 +35,7 @@ class Walls:
         self.outer_seen = 0  # a bit for each direction in which the outer wall has been seen
         self.in_maze = False  # only then is it lost when they do not fit: a lesson may go anywhere
         self.doorways: "list[int]" = []  # that the robot is about to drive through
+        self.settled: "list[tuple[Cell, int]]" = []  # for `decide`, once the stack is shallower
         self.report: "Callable[[Cell, int, int], None] | None" = None  # told of each decision
         self.listeners: "list[Callable[[Cell, int, int], None]]" = []  # as are these
         for x, y, direction in outline.gaps:
@@ -71,7 +72,7 @@ class Walls:
         if odds > 0 >= before and ray.wall in self.doorways:
             raise _blocked((ray.cell[0], ray.cell[1]), ray.way)
         if abs(odds) >= SURE > abs(before):
-            self.decide((ray.cell[0], ray.cell[1]), ray.way)
+            self.settled.append(((ray.cell[0], ray.cell[1]), ray.way))
         return odds
 
     def decide(self, cell: "Cell", way: int) -> None:

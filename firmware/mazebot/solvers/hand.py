@@ -26,14 +26,14 @@ def follow_wall(mouse: "Mouse", hand: int) -> None:
         if pose in visited_at:
             raise Loop(lap=mouse.moves - visited_at[pose])
         visited_at[pose] = mouse.moves
-        while not _take_first_open_way(mouse, hand):
+        while (direction := _first_open_way(mouse, hand)) is None:
             reconsider(mouse)
+        mouse.move(direction)
 
 
-def _take_first_open_way(mouse: "Mouse", hand: int) -> bool:
+def _first_open_way(mouse: "Mouse", hand: int) -> "int | None":
     for turn in (hand, 0, -hand, 2):
         direction = (mouse.facing + turn) % 4
         if mouse.is_open(direction):
-            mouse.move(direction)
-            return True
-    return False
+            return direction
+    return None

@@ -25,6 +25,8 @@ def weigh(walls, evidence, ceiling=CERTAIN, way=NORTH):
     ray, states = SimpleNamespace(wall=wall, cell=[0, 0], way=way, is_outer=way == WEST), []
     for each in evidence:
         walls.weigh(ray, each, ceiling)
+        while walls.settled:
+            walls.decide(*walls.settled.pop())
         states.append(walls.state((0, 0), way))
     return states
 
