@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _TRIES = const(4)
 _EASIER = const(0.85)  # of the effort, for each try after a crash
 _LOST_PHASE = const("lost")
+_NO_ROOM = "It has no memory left to find its place again. Set it down in the start cell."
 
 
 class Trips:
@@ -72,17 +73,19 @@ class Trips:
         robot = self._robot
         if not (isinstance(result.error, Lost) and robot.drive and robot.log):
             return False
-        from mazebot.recovery.finder import find_place
-
         body, pose, cell_mm = robot.drive.body, robot.drive.pose, robot.outline.cell_mm
         near = (int(pose.x // cell_mm), int(pose.y // cell_mm))
         robot.drive = pose = None  # the search for its place needs the room
         robot.log.phase(_LOST_PHASE)
         try:
+            pack_heap(True)
+            from mazebot.recovery.finder import find_place
+
             cell, facing = find_place(robot, body, self._known, near)
             robot.resume(body, self._trip(cell, facing))
-        except Stopped as error:
-            result.reason = "%s %s" % (result.reason, error)
+        except (Stopped, MemoryError) as error:
+            why = error if isinstance(error, Stopped) else _NO_ROOM
+            result.reason = "%s %s" % (result.reason, why)
             robot.end("stopped", result.reason)
             robot.lifted()
             return False

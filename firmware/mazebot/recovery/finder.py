@@ -10,6 +10,7 @@ from mazebot.body import QUARTER, wrap
 from mazebot.compiler import const
 from mazebot.errors import HardwareError, Lost, Stopped
 from mazebot.hal import NO_TARGET
+from mazebot.heap import pack_heap
 from mazebot.maze.compass import NORTH, neighbour
 from mazebot.maze.flood import CAUTIOUS, Flood
 from mazebot.maze.map import OPEN
@@ -52,9 +53,12 @@ def find_place(robot: "Robot", body: "Body", known: "Map", near: "Cell") -> "tup
     own = Outline(
         side, side, (_ROOM, _ROOM), NORTH, [(0, 0)], maze.blocks, maze.cell_mm, maze.wall_mm
     )
+    from_start = Flood(known, [maze.start], CAUTIOUS)  # now, while the heap has room in one piece
 
     def run(step: "Callable[..., Any]", corrects: bool, *arguments: object) -> "Any":
+        pack_heap(True)
         drive = assemble(robot.hardware, body, own, corrects)
+        pack_heap(False)
         try:
             with drive:
                 drive.guard.arm(robot.time_limit_s)
@@ -69,7 +73,7 @@ def find_place(robot: "Robot", body: "Body", known: "Map", near: "Cell") -> "tup
     for setbacks in range(_MOST_SETBACKS):
         try:
             run(_centre, False, setbacks)
-            place = run(_match, True, known, near)
+            place = run(_match, True, from_start, near)
         except Lost:
             continue
         except HardwareError as error:
@@ -124,15 +128,14 @@ def _get_clear(drive: "Drive", setbacks: int) -> int:
     return 1 if (room[1] < room[3]) != (setbacks % 4 == 3) else -1
 
 
-def _match(drive: "Drive", known: "Map", near: "Cell") -> "tuple[Cell, int] | None":
+def _match(drive: "Drive", from_start: Flood, near: "Cell") -> "tuple[Cell, int] | None":
     """Wander, to where it has been least, until the walls fit one place on the map."""
     own = drive.senses.walls.outline
     drive.has_turned = True
     pilot = Pilot(own, Watcher(), Moves(drive, own.start, own.facing))
-    guesses = Whereabouts(known, pilot.breathe)
+    guesses, visits = Whereabouts(from_start.map, pilot.breathe), {}
     for turns in range(4):
         guesses.favour(near, turns, _NEARBY_CELLS)
-    from_start, visits = Flood(known, [known.outline.start], CAUTIOUS), {}
     for _ in range(_MOST_MOVES):
         x, y = cell = pilot.cell
         here, ways = (x - _ROOM, y - _ROOM), []

@@ -126,6 +126,17 @@ def test_lifted_in_a_fast_run_it_finds_its_place_and_finishes():
     assert world.faults.struck("lifted") and run.outcome == "goal" and run.gate_time_s
 
 
+def test_with_no_memory_to_find_its_place_it_says_so_and_stops(monkeypatch):
+    def no_room(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("mazebot.recovery.finder.Whereabouts", no_room)
+    world = world_of(LOOPS, faults=["lifted"])
+    run = race_in(world, calibrated(world))
+    assert run.outcome == "stopped" and "no memory left" in run.reason
+    assert not any(world.duties)
+
+
 def test_where_the_walls_fit_two_places_it_says_so_and_waits():
     ring = parse_maze("""
 o---o---o---o
