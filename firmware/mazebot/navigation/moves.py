@@ -107,7 +107,7 @@ class Moves:
         self.facing = direction
         if abs(angle) > _NEAR_ENOUGH_RAD:
             self.drive.start_spin(angle, self.end, tolerance_rad=0.65 * _NEAR_ENOUGH_RAD)
-            self.drive.wait()
+            self.drive.wait()  # here, one call higher in the stack than `spin` would
 
     def look(self, direction: int) -> None:
         """Bring a sensor to bear on that side."""

@@ -18,6 +18,7 @@ _SMALL_MAZE = 8  # cells on a side: in one of up to this size, no room at all is
 
 
 def is_in_the_open(scout: "Scout", outward: int) -> bool:
+    # Not by `all`, whose generator would deepen the stack.
     return scout.look(outward) and scout.look(right_of(outward)) and scout.look(left_of(outward))
 
 

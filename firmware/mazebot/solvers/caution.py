@@ -36,4 +36,5 @@ def follow(mouse: "Mouse", route: "list[Cell] | None", cost_s: "float | None", s
     if route is None:
         raise NoRoute("The map shows no open way to the goal.")
     for place in range(1, len(route)):
+        # Not by `press_on`: a race has no room on the stack for one more call.
         mouse.move(once_clear(mouse, direction_to(mouse.cell, route[place])))
