@@ -19,6 +19,7 @@ _LONGEST_LINE = 65_536  # bytes, and so much is read at once
 _MOST_SHOWN = 200_000  # characters of what it logs
 _POLL_S = 0.1
 _EXIT_S = 1.0  # from closing its output to ending
+_DYING_S = 10.0
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -62,6 +63,10 @@ class Child:
         self._is_over = True
         self._kill()
         self._process.wait()
+        # A kill is only a request: the process ends when it is next given the processor.
+        deadline = time.monotonic() + _DYING_S
+        while any(map(_is_alive, self._family)) and time.monotonic() < deadline:
+            time.sleep(0.005)
         self._answers.close()
         self._logger.join(_EXIT_S)
         for each, handler in self._handlers.items():
@@ -146,6 +151,13 @@ class Child:
                 text = chunk.decode(errors="replace")
                 self._logged = (self._logged + text)[-_LONGEST_LINE:]
                 self.show(text)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    """Not `psutil.wait_procs`: in a container, nothing may ever reap an orphan."""
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def _leave(number: int, _: object) -> None:

@@ -283,17 +283,25 @@ def test_a_program_that_goes_wrong_is_stopped_with_the_reason(
 
 @pytest.mark.parametrize("leaves_group", [False, True])
 def test_what_it_started_is_ended_too(leaves_group, command, capsys):
+    """It holds much memory and none of our pipes, so it is slow to end and nothing else waits."""
     source = f"""
         import API, subprocess, sys
-        child = subprocess.Popen(["sleep", "60"], start_new_session={leaves_group})
+        child = subprocess.Popen(
+            [sys.executable, "-uc", "import time; a = b'x' * 2**28; print(); time.sleep(60)"],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session={leaves_group},
+        )
+        child.stdout.readline()
         print(child.pid, file=sys.stderr)
         API.mazeWidth()
     """
     assert "short of the goal" in on_grid(command(source)).reason
     try:
-        assert psutil.Process(int(capsys.readouterr().err)).status() == psutil.STATUS_ZOMBIE
+        status = psutil.Process(int(capsys.readouterr().err)).status()
     except psutil.NoSuchProcess:
-        return
+        status = psutil.STATUS_DEAD
+    assert status in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
 
 
 def test_a_command_that_cannot_start_is_bad_input():
