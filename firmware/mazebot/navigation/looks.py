@@ -9,6 +9,7 @@ from math import sqrt
 from mazebot.body import heading_of, wrap
 from mazebot.compiler import const
 from mazebot.maze.compass import DX, DY
+from mazebot.sensing.estimator import DRIFT
 from mazebot.sensing.walls import SURE
 
 TYPE_CHECKING = const(False)
@@ -21,6 +22,7 @@ _LEAST_GAIN = const(0.15)  # of the variance, for a look to be worth its time
 _MOST_LOOKS = const(4)  # from one spot
 _FIXES_PER_LOOK = const(2)
 _LONGEST_LOOK_S = const(0.22)
+_MOST_BIAS_RAD_S = const(0.0015)
 _TIGHT = const(0.1)  # of a cell
 _HOP = const(0.34)  # of a cell
 
@@ -50,6 +52,10 @@ def look_about(moves: "Moves", place: "tuple[float, float]", direction: int) -> 
     """True if it saw a wall to go by."""
     drive = moves.drive
     fixes, tried = drive.senses.fixes, []
+
+    def knows_bias() -> bool:
+        return drive.pose.errors.sigma(DRIFT) < _MOST_BIAS_RAD_S
+
     if could_miss(moves, place, direction):
         moves.arrive()
     while len(tried) < _MOST_LOOKS and could_miss(moves, place, direction):
@@ -60,6 +66,8 @@ def look_about(moves: "Moves", place: "tuple[float, float]", direction: int) -> 
         moves.face(*look)
         enough = drive.senses.fixes + _FIXES_PER_LOOK
         drive.wait_until(lambda: drive.senses.fixes >= enough, _LONGEST_LOOK_S)  # noqa: B023
+        if drive.gyro and not knows_bias():
+            drive.wait_until(knows_bias, _LONGEST_LOOK_S)
     return bool(tried) and drive.senses.fixes > fixes
 
 

@@ -104,6 +104,9 @@ class DiscWheels(Wheels):
     def turned(self, dt: float, by_wheels: float, powered: bool) -> float:
         return by_wheels
 
+    def learn_bias(self) -> bool:
+        return self._gyro.learn_bias()
+
     def measure(self, dt_us: int) -> None:
         left, right = pair = self._pair
         dt, lever_mm = dt_us * 1e-6, self._body.lever_mm

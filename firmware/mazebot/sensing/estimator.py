@@ -70,8 +70,10 @@ class Estimator:
         known = body.calibrated
         self._slip_mm2_per_mm = _SLIP_MM2_PER_MM[known]
         self._slip_rad2_per_mm = self._slip_mm2_per_mm / (2 * lever_mm * lever_mm)
+        self._play_rad2_per_rad = _PLAY_RAD2_PER_RAD
         drift = _WHEEL_MISMATCH[known] / (2 * lever_mm)
         if has_gyro:
+            self._play_rad2_per_rad *= _SLIP_UNSEEN
             self._slip_rad2_per_mm *= _SLIP_UNSEEN
             drift = _GYRO_BIAS_RAD_S
 
@@ -130,7 +132,8 @@ class Estimator:
             errors.grow(X, spread)
             errors.grow(Y, spread)
             rolled_mm = self._rolled_mm + turned * self._lever_mm
-            errors.grow(HEADING, self._slip_rad2_per_mm * rolled_mm + _PLAY_RAD2_PER_RAD * turned)
+            play = self._play_rad2_per_rad * turned
+            errors.grow(HEADING, self._slip_rad2_per_mm * rolled_mm + play)
             if self._has_gyro:
                 errors.grow(DRIFT, _GYRO_WANDER_PER_S * self._seconds)
             self._take_pose()

@@ -4,6 +4,7 @@ from math import radians
 
 from mazebot.compiler import const
 from mazebot.errors import HardwareError, Lost
+from mazebot.sensing.estimator import DRIFT
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
 _BIAS_SAMPLES = const(30)
 _BIAS_TRIES = const(15)
 _STILL_DPS = const(2.0)  # readings that stay this close together mean that nothing moved
+_MOST_BIAS_RAD_S = const(0.03)  # that can have crept in since it was measured
+_SETTLING = const(3)  # samples, while the body rocks
+_REST_SAMPLES = const(5)
+_NOISE_MRAD2_S2 = const(4.0)  # an MPU6050 at rest has been recorded at 0.094 degrees a second
 _FILTER_DELAY_S = const(0.004)
 _LONGEST_GAP_S = const(0.04)  # across a longer pause, the gyro may have missed a swerve ...
 _MISSED_RAD = const(0.025)  # ... and has, if the wheels differ by this much
@@ -36,9 +41,9 @@ class Gyro:
         self._part = part
         self._pose = pose
         self._rad_per_deg = radians(1) / scale
-        self._bias_dps = self._unseen = self._residual = self._recent = 0.0
+        self._bias_dps = self._rest_sum = self._unseen = self._residual = self._recent = 0.0
         self.rate: "float | None" = 0.0  # in rad/s, less the bias
-        self._misses = 0
+        self._misses = self._rest_samples = 0
         self._has_agreed = self._is_skidding = False
         nudge = self._measure_bias(clock)
         pose.heading += nudge
@@ -51,8 +56,11 @@ class Gyro:
         unseen, self._unseen = self._unseen, 0.0
         if rate is None or before is None:
             return by_wheels
-        if not powered and abs(rate) < 0.03:
-            return 0.0  # standing still, all that is left is bias
+        if not powered and abs(rate) < _MOST_BIAS_RAD_S:
+            self._rest_samples = 0 if by_wheels else self._rest_samples + 1
+            self._rest_sum = self._rest_sum + rate if self._rest_samples > _SETTLING else 0.0
+            return 0.0
+        self._rest_samples = 0
         turn = (rate + before) * 0.5 * dt + (rate - before) * _FILTER_DELAY_S
         # Across a pause, the wheels may have counted some of it in the tick before.
         if dt > _LONGEST_GAP_S and abs(by_wheels + unseen - turn) > _MISSED_RAD:
@@ -66,6 +74,17 @@ class Gyro:
         else:
             self._judge(abs(self._residual), abs(self._recent))
         return turn
+
+    def learn_bias(self) -> bool:
+        """A zero-rate update: standing still, all that it reads is bias. False if it is too soon."""
+        count, pose = self._rest_samples - _SETTLING, self._pose
+        if count < _REST_SAMPLES or not pose.corrects:
+            return False
+        self._rest_samples, mean, self._rest_sum = _SETTLING, self._rest_sum / count, 0.0
+        innovation = -1000 * (mean + pose.drift)  # in mrad/s, which suits the filter's units
+        variance = pose.errors.predict((DRIFT,), (1000.0,)) + _NOISE_MRAD2_S2 / count
+        pose.correct(innovation, variance + innovation * innovation / 8)
+        return True
 
     def _judge(self, residual: float, turned: float) -> None:
         self._has_agreed = self._has_agreed or turned > max(_SKID_RAD, 2 * residual)
