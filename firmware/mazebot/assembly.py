@@ -50,7 +50,7 @@ def assemble(
     if body.sees_sideways and corrects:
         from mazebot.parts.wall_ends import WallEnds
 
-        senses.ends = WallEnds(pose, outline)
+        senses.ends = WallEnds(senses, outline)
     if gyro_part:
         from mazebot.sensing.gyro import Gyro
 

@@ -40,7 +40,7 @@ class Pilot(Mouse):
         self._walls = drive.senses.walls
         self._walls.in_maze = True
         self._sees = [sensor.side for sensor in drive.senses.sensors]
-        self._upsets = drive.senses.upsets
+        self._upsets, self._skids = drive.senses.upsets, drive.gyro and drive.gyro.skids
         self._doubts = self._doubted_gaps = self._doubted_moves = 0
         self._guessed = False  # at a wall, since the last doubt
         self._began_ms = drive.clock.ticks_ms()
@@ -112,7 +112,8 @@ class Pilot(Mouse):
             share = _MOST_SIGMA_TO_CLAIM + _SIGMA_PER_CELL * max(outline.width, outline.height)
             most_mm = min(share, _MOST_SIGMA) * outline.cell_mm
             was_upset, self._upsets = senses.upsets > self._upsets, senses.upsets
-            is_suspect = was_upset or pose.is_surprised() or (drive.gyro and drive.gyro.skids)
+            skids, self._skids = self._skids, drive.gyro and drive.gyro.skids
+            is_suspect = was_upset or skids != self._skids or pose.is_surprised()
             if is_suspect or self._is_adrift() or self._has_exit() or max(pose.sigmas) > most_mm:
                 self._look_round()
             if (

@@ -14,9 +14,9 @@ from mazebot.sensing.sensor import ASKEW
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from mazebot.maze.outline import Outline
-    from mazebot.sensing.estimator import Estimator
     from mazebot.sensing.light import Light
     from mazebot.sensing.ray import Ray
+    from mazebot.sensing.senses import Senses
 
 _LEAST_SPEED_MM_S = const(60.0)
 _MOST_RATE_RAD_S = const(1.2)
@@ -33,8 +33,9 @@ _GATE = const(9.0)  # three standard deviations, squared
 
 
 class WallEnds:
-    def __init__(self, pose: "Estimator", outline: "Outline") -> None:
-        self._pose = pose
+    def __init__(self, senses: "Senses", outline: "Outline") -> None:
+        self._pose = senses.pose
+        self._anchors = senses.anchors
         self._cell_mm = outline.cell_mm
         self._half_wall = outline.wall_mm / 2
         # By sensor: readings of the wall in a row, the last, where that was, and where it ended.
@@ -110,4 +111,5 @@ class WallEnds:
         if innovation * innovation > _GATE * variance:
             return False
         self._pose.correct(innovation, variance + innovation * innovation / 8)
+        self._anchors[axis] = self._pose.odometer_mm
         return True
