@@ -7,7 +7,7 @@ SPEED_GAIN, MOST_SPEED_GAIN = 21, 40
 class PlainWheel:
     def __init__(self, gain, lag_s, friction_volts):
         self.gain, self.lag_s, self.friction_volts = gain, lag_s, friction_volts
-        self.speed = self.load = self.error_mm = self.effort = self.owed_mm = 0.0
+        self.speed = self.load = self.error_mm = self.effort = self.owed_mm = self.kick_volts = 0.0
         self.way = 1
 
     def observe(self, moved_mm, dt):
@@ -22,18 +22,20 @@ class PlainWheel:
 
     def push_if_stuck(self, moved_mm, target, mm_per_count, dt):
         self.owed_mm = 0.0 if moved_mm else self.owed_mm + target * dt
+        if moved_mm:
+            self.kick_volts /= 2
         if self.owed_mm * self.way > 2 * mm_per_count:
-            self.load -= self.way * self.gain * 20 * dt
+            self.kick_volts += 20 * dt
 
     def wanted_accel(self, target, accel):
         if target * self.way < 0 and self.speed * self.way < 20:
-            self.way, self.load = -self.way, -self.load
+            self.way, self.load, self.kick_volts = -self.way, -self.load, 0.0
         gain = min(SPEED_GAIN + int(1 / self.lag_s), MOST_SPEED_GAIN)
         return accel + gain * (target - self.speed)
 
     def volts_for(self, accel):
         self.effort = self.speed + self.lag_s * accel - self.load
-        return self.effort / self.gain + self.way * self.friction_volts
+        return self.effort / self.gain + self.way * (self.friction_volts + self.kick_volts)
 
 
 def choose_volts(wheels, targets, accels, sideways_accel, grip, supply):

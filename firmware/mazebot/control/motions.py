@@ -39,7 +39,7 @@ _AIM_MM = const(75.0)  # off the line, it aims at a point on it this far ahead .
 _AIM_S = const(0.1)  # ... and this long at its speed
 _STEEPEST_RAD = const(0.25)
 _ASKEW_RAD = const(0.17)  # any more, and it slows; at three times this, it only turns
-_MOST_RAD_S = const(6.0)
+_SWING_SHARE = const(0.3)  # of the grip, to stop a turn: motors not yet known may give only half
 _PLACE_GAIN = const(6.0)  # per second
 _PLACE_MM_S = const(70.0)
 
@@ -81,8 +81,9 @@ class Ramp:
         if not end_speed:  # the last of the way is closed in proportion
             closing_mm = braking / (_CLOSING_GAIN * _CLOSING_GAIN)
             if left_mm < closing_mm:
-                speed = min(speed, 4 + _CLOSING_GAIN * max(left_mm, 0.0))
-                self.speed, self.accel = way * speed, -way * _CLOSING_GAIN * max(actual, 0.0)
+                if speed > (closing := 4 + _CLOSING_GAIN * max(left_mm, 0.0)):
+                    speed, accel = closing, -_CLOSING_GAIN * max(actual, 0.0)
+                self.speed, self.accel = way * speed, way * accel
                 return True
             left_mm -= closing_mm / 2
         square = end_speed * end_speed + 2 * braking * max(left_mm, 0.0)
@@ -106,6 +107,8 @@ class Line:
         self.heading_gain: float = limits.body.gains.get("heading_per_s", _HEADING_GAIN)
         self.aim_mm: float = limits.body.gains.get("aim_mm", _AIM_MM)
         self.aim_s: float = limits.body.gains.get("aim_s", _AIM_S)
+        braking = _SWING_SHARE * limits.grip / limits.body.lever_mm
+        self._linear_rad = 2 * braking / (self.heading_gain * self.heading_gain)
         self.x, self.y, self.heading = x, y, heading
         self.cosine, self.sine = cos(heading), sin(heading)
 
@@ -134,10 +137,13 @@ class Line:
         # It brakes early enough for the wall ahead to turn out a little nearer.
         self.ramp.reaction_s = _REACTION_S + pose.sigmas[abs(self.sine) > 0.7] / _WARY_MM_S
         askew = self.askew(pose) if abs(self.left_mm) > 10 else wrap(self.heading - pose.heading)
-        if abs(askew) < _ASKEW_RAD:
-            return limit, self.heading_gain * askew
-        limit = min(limit, _WALKING_MM_S) * max(0.0, 1.5 - abs(askew) / (2 * _ASKEW_RAD))
-        return limit, max(-_MOST_RAD_S, min(self.heading_gain * askew, _MOST_RAD_S))
+        size, rate = abs(askew), self.heading_gain * askew
+        if size > _ASKEW_RAD:
+            limit = min(limit, _WALKING_MM_S) * max(0.0, 1.5 - size / (2 * _ASKEW_RAD))
+        # Any faster and it could not stop turning in time, and would swing to and fro for ever.
+        if size > self._linear_rad:
+            rate *= sqrt(self._linear_rad / size)
+        return limit, rate
 
 
 class Spin:

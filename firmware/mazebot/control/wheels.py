@@ -51,8 +51,9 @@ _MV = const(14)
 _OWED = const(15)  # micrometres that it should have rolled since its last count
 _EXCESS = const(16)  # for how long it has taken more volts than any sound motor would
 _MV_BEFORE = const(17)
-_SMOOTH = const(18)  # speed, way and volts: each as it is, smoothed once, and smoothed twice
-WHEEL_SIZE = const(27)
+_KICK = const(18)  # mV, to break it free
+_SMOOTH = const(19)  # speed, way and volts: each as it is, smoothed once, and smoothed twice
+WHEEL_SIZE = const(28)
 
 _OBSERVER_TIME = const(222)  # any shorter, and single counts shake the motors
 _LONGEST_STEP = const(4000)
@@ -126,6 +127,7 @@ class Wheels:
         state, most = self.state, self.supply_mv
         for wheel, each in enumerate(volts):
             at = FIRST_WHEEL + wheel * WHEEL_SIZE
+            state[at + _KICK] = 0
             state[at + _MV] = max(-most, min(int(each * 1000), most))
             state[at + _WAY] = 1 if (state[at + SPEED] or each) > 0 else -1
             state[at + _EFFORT] = self._effort(at)
@@ -165,6 +167,7 @@ class Wheels:
     def _effort(self, at: int) -> int:
         state = self.state
         friction = state[at + (_FORWARD_MV if state[at + _WAY] > 0 else _BACKWARD_MV)]
+        friction += state[at + _WAY] * state[at + _KICK]
         return (state[at + _MV] - friction) * state[at + _GAIN] // 100
 
     def _drive(self) -> None:
@@ -227,12 +230,14 @@ class Wheels:
                 speeds += speed
                 swings += speed * turns
 
-                # A wheel that sticks is pushed harder at 20 V/s, however short its lag.
+                # A wheel that sticks is pushed harder at 20 V/s. That is no part of the load, since
+                # static friction is gone as soon as the wheel moves.
                 state[at + _OWED] += (state[_FORWARD] + state[_SWING] * turns) * dt // 100
                 if moved:
                     state[at + _OWED] = 0
+                    state[at + _KICK] >>= 1
                 if state[at + _OWED] * state[at + _WAY] > state[at + PER_COUNT] >> 7:
-                    state[at + LOAD] -= state[at + _WAY] * state[at + _GAIN] * dt // 50
+                    state[at + _KICK] += 2 * dt
             at += WHEEL_SIZE
         state[_AHEAD] = ahead
         state[_AROUND] = around
@@ -292,6 +297,7 @@ class Wheels:
             if target * state[at + _WAY] < 0 and state[at + SPEED] * state[at + _WAY] < _TURNING:
                 state[at + _WAY] = 0 - state[at + _WAY]
                 state[at + LOAD] = 0 - state[at + LOAD]  # a weak motor is as weak the other way
+                state[at + _KICK] = 0
             asked = state[_PUSH] + state[_TWIST] * turns + state[at + ASIDE_PUSH]
             asked += (target - state[at + SPEED]) * gain // 10
             state[at + _ASKED] = asked
@@ -323,7 +329,7 @@ class Wheels:
         for at in range(FIRST_WHEEL, end, WHEEL_SIZE):
             effort = (state[at + _ASKED] * share >> 10) * state[_LAG] + twist * state[at + _TURNS]
             effort = effort // 1000 + state[at + SPEED] - state[at + LOAD]
-            asked = effort * 100 // state[at + _GAIN]
+            asked = effort * 100 // state[at + _GAIN] + state[at + _WAY] * state[at + _KICK]
             asked += state[at + _FORWARD_MV] if state[at + _WAY] > 0 else state[at + _BACKWARD_MV]
             state[at + _EFFORT] = effort
             state[at + _ASKED] = asked
