@@ -55,6 +55,8 @@ def assemble(
         from mazebot.sensing.gyro import Gyro
 
         gyro = Gyro(gyro_part, body.measured.get("gyro_scale", 1.0), pose, hardware.clock)
+        if body.wheelbase_mm:
+            gyro.sees_s *= 2  # rollers slip, so the wheels are poorer witnesses
 
     if gyro and len(profile["encoders"]["left"]["pins"]) == 1:
         from mazebot.parts.discs import DiscWheels

@@ -22,7 +22,7 @@ _LEAST_GAIN = const(0.15)  # of the variance, for a look to be worth its time
 _MOST_LOOKS = const(4)  # from one spot
 _FIXES_PER_LOOK = const(2)
 _LONGEST_LOOK_S = const(0.22)
-_MOST_BIAS_RAD_S = const(0.0015)
+_BIAS_RAD_S = const(0.0015)  # a standard deviation that a few samples at rest can give
 _TIGHT = const(0.1)  # of a cell
 _HOP = const(0.34)  # of a cell
 
@@ -51,11 +51,7 @@ def make_sure(moves: "Moves", place: "tuple[float, float]", direction: int) -> N
 def look_about(moves: "Moves", place: "tuple[float, float]", direction: int) -> bool:
     """True if it saw a wall to go by."""
     drive = moves.drive
-    fixes, tried = drive.senses.fixes, []
-
-    def knows_bias() -> bool:
-        return drive.pose.errors.sigma(DRIFT) < _MOST_BIAS_RAD_S
-
+    errors, fixes, tried = drive.pose.errors, drive.senses.fixes, []
     if could_miss(moves, place, direction):
         moves.arrive()
     while len(tried) < _MOST_LOOKS and could_miss(moves, place, direction):
@@ -66,8 +62,8 @@ def look_about(moves: "Moves", place: "tuple[float, float]", direction: int) -> 
         moves.face(*look)
         enough = drive.senses.fixes + _FIXES_PER_LOOK
         drive.wait_until(lambda: drive.senses.fixes >= enough, _LONGEST_LOOK_S)  # noqa: B023
-        if drive.gyro and not knows_bias():
-            drive.wait_until(knows_bias, _LONGEST_LOOK_S)
+        if drive.gyro and could_miss(moves, place, direction):  # standing shows the gyro's bias
+            drive.wait_until(lambda: errors.sigma(DRIFT) < _BIAS_RAD_S, _LONGEST_LOOK_S)
     return bool(tried) and drive.senses.fixes > fixes
 
 

@@ -92,6 +92,7 @@ class DiscWheels(Wheels):
         self.dps: "float | None" = None
         self.accel_noise = _ACCEL_NOISE_MM_S2
         self._gyro = gyro
+        gyro.sees_s = 1e9  # discs count no turn that it could have missed
         self._checks = DiscChecks()
         self._new_edges = self._overloaded_us = 0
         self._spin = [0.0] * 6  # its speed and its volts: as they are, smoothed once, and twice

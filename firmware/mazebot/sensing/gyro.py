@@ -4,7 +4,7 @@ from math import radians
 
 from mazebot.compiler import const
 from mazebot.errors import HardwareError, Lost
-from mazebot.sensing.estimator import DRIFT
+from mazebot.sensing.estimator import DRIFT, HEADING
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -19,8 +19,7 @@ _SETTLING = const(3)  # samples, while the body rocks
 _REST_SAMPLES = const(5)
 _NOISE_MRAD2_S2 = const(4.0)  # an MPU6050 at rest has been recorded at 0.094 degrees a second
 _FILTER_DELAY_S = const(0.004)
-_LONGEST_GAP_S = const(0.04)  # across a longer pause, the gyro may have missed a swerve ...
-_MISSED_RAD = const(0.025)  # ... and has, if the wheels differ by this much
+_WHEELS_RAD = const(0.06)  # the most that they are out in one tick, by play and slip
 _MOST_MISSES = const(25)
 _MEMORY_S = const(0.33)  # old differences fade, so that an error of scale never adds up
 _SCALE_ERROR = const(0.12)  # of the turn, which is no skid
@@ -32,6 +31,8 @@ _FIRST_TURN_RAD = const(0.17)  # of which it must feel something, or the robot m
 
 class Gyro:
     """Making it waits for the robot to be still, and measures the bias."""
+
+    sees_s = 0.018  # between readings, which its low-pass filter can still bridge
 
     def __init__(
         self, part: "hal.Gyro", scale: float, pose: "Estimator", clock: "hal.Clock"
@@ -62,12 +63,12 @@ class Gyro:
             return 0.0
         self._rest_samples = 0
         turn = (rate + before) * 0.5 * dt + (rate - before) * _FILTER_DELAY_S
-        # Across a pause, the wheels may have counted some of it in the tick before.
-        if dt > _LONGEST_GAP_S and abs(by_wheels + unseen - turn) > _MISSED_RAD:
-            return by_wheels + unseen
-        self._unseen = by_wheels - turn
+        if dt > self.sees_s:  # the wheels may have counted some of the pause in the tick before
+            turn += self._fill_in(dt, by_wheels + unseen - turn)
+        else:
+            self._unseen = by_wheels - turn
         keep = _MEMORY_S / (_MEMORY_S + dt)
-        self._residual = self._residual * keep + self._unseen
+        self._residual = self._residual * keep + by_wheels - turn
         self._recent = self._recent * keep + by_wheels
         if self._has_agreed and abs(self._residual) < _SKID_RAD / 2:
             self._is_skidding = False
@@ -85,6 +86,13 @@ class Gyro:
         variance = pose.errors.predict((DRIFT,), (1000.0,)) + _NOISE_MRAD2_S2 / count
         pose.correct(innovation, variance + innovation * innovation / 8)
         return True
+
+    def _fill_in(self, dt: float, missed: float) -> float:
+        """Weigh the wheels against the gyro, whose error grows with the gap in its readings."""
+        if self._pose.corrects:
+            doubt = min(abs(missed), _WHEELS_RAD)
+            self._pose.errors.grow(HEADING, doubt * doubt / 4)
+        return missed * (1 - self.sees_s * self.sees_s / (dt * dt))
 
     def _judge(self, residual: float, turned: float) -> None:
         self._has_agreed = self._has_agreed or turned > max(_SKID_RAD, 2 * residual)
