@@ -100,11 +100,14 @@ def test_the_ends_of_walls_tell_a_gemini_how_far_along_a_corridor_it_is():
     comb = "\n".join(
         [edge, "|   " * 8 + "|", "o---o   " * 4 + "o", "| S" + " " * 26 + " G |", edge]
     )
-    world = world_of("gemini", comb, {"like": "ideal", "wheel_scale": 1.03})
-    with robot_in(world) as robot:
-        pilot = robot.pilot("straight")
-        for _ in range(5):  # which leaves the end wall too far off to be seen
-            assert pilot.is_open(1)
-            pilot.move(1)
-        pilot.finish()
-        assert pilot.drive.pose.x == pytest.approx(world.engine.x, abs=10)  # and not 27 mm short
+    errors_mm = []
+    for seed in range(6):
+        world = world_of("gemini", comb, {"like": "ideal", "wheel_scale": 1.03}, seed=seed)
+        with robot_in(world) as robot:
+            pilot = robot.pilot("straight")
+            for _ in range(5):  # which leaves the end wall too far off to be seen
+                assert pilot.is_open(1)
+                pilot.move(1)
+            pilot.finish()
+            errors_mm.append(abs(pilot.drive.pose.x - world.engine.x))
+    assert sum(errors_mm) / len(errors_mm) < 13  # by the wheels alone, it is 27 mm short

@@ -63,7 +63,7 @@ class MotorLearning:
         spin = (accel - wheels.smoothed(wheel ^ 1)[1]) / 2
         if wheels.count > 2:
             spin = (spin + (wheels.smoothed(wheel ^ 2)[1] - wheels.smoothed(wheel ^ 3)[1]) / 2) / 2
-        if abs(accel) < 3 * wheels.accel_noise:  # noise alone would argue for no inertia at all
+        if abs(accel) < 2 * wheels.accel_noise:  # noise alone would argue for no inertia at all
             accel = spin = 0.0
 
         first, per_accel = WHEELS + 3 * wheel, self._lag_s / self._gain

@@ -92,7 +92,8 @@ class Gyro:
         if self._pose.corrects:
             doubt = min(abs(missed), _WHEELS_RAD)
             self._pose.errors.grow(HEADING, doubt * doubt / 4)
-        return missed * (1 - self.sees_s * self.sees_s / (dt * dt))
+        lateness = dt * dt / (self.sees_s * self.sees_s)
+        return missed * (lateness - 1) / (lateness + 1)
 
     def _judge(self, residual: float, turned: float) -> None:
         self._has_agreed = self._has_agreed or turned > max(_SKID_RAD, 2 * residual)

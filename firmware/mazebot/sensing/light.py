@@ -31,6 +31,7 @@ _FLOOR_RARITY = const(4.0)  # the log-odds against a gap reading as nothing but 
 _FLOOR_SCATTER = const(0.15)  # of its reading, as far walls come and go at the edge of the cone
 _NO_FLOOR = const(0.8)  # of what the floor reads at least: for a sensor that reads short
 _FLOOR_MARGIN = const(0.85)
+_FLOOR_SAMPLES = const(8)  # within which it is seen again
 _SURE_REACH_MM = const(135.0)  # black card in daylight: a third of the data sheet's figure for grey
 _DARK_SHARE = const(0.55)  # of the range at which it has seen a wall, at which it sees any
 _SWEEPING_RAD_S = const(1.5)  # any faster, and each reading is of another spot
@@ -66,7 +67,7 @@ class Light(Sensor):
         self.last_misfit = 0.0
         self.has_jumped = False  # between the last two readings
         self.is_faint = False
-        self._jumps = self._before = 0
+        self._jumps = self._before = self._floor_due = 0
         self._approach = (-1, 0.0, 0.0)  # a place, its first range, and its lowest innovation
         self._cone_variance = half_cone * half_cone / 3
 
@@ -165,8 +166,14 @@ class Light(Sensor):
         return self.reading - max(0.0, offset_mm) < _NO_FLOOR * self._least_floor_mm()
 
     def saw_floor(self) -> None:
-        """Nothing stands at the latest reading. A sensor that dips sees the floor from nearer."""
-        self.near_mm = max(self.floor_mm / 2, min(self.near_mm, _FLOOR_MARGIN * self.range_mm()))
+        """Nothing stands at the latest reading. A sensor that dips sees the floor from nearer.
+
+        The floor is seen again and again, where a post in passing is seen once.
+        """
+        if self.samples < self._floor_due:
+            mm = _FLOOR_MARGIN * self.range_mm()
+            self.near_mm = max(self.floor_mm / 2, min(self.near_mm, mm))
+        self._floor_due = self.samples + _FLOOR_SAMPLES
 
     def reach_mm(self) -> float:
         """Within this, a wall of any colour is sure to give a reading."""

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 from pytest import approx
 
-from mazebot.control.motions import Spin
+from mazebot.control.motions import Line, Spin
 from mazebot.errors import Stopped
 from mazebot.maze.compass import NORTH
 from mazebot.racing.course import Course
@@ -28,6 +28,16 @@ def test_a_straight_ends_where_the_wheels_say_that_it_should(errors, length):
         x, y = pose.x, pose.y
         perform(drive, Course(robot.pace(), x, y, pi / 2, length))
         assert (pose.x, pose.y) == approx((x, y + length), abs=9)
+
+
+def test_a_line_begun_askew_straightens_without_swinging_to_and_fro():
+    with driving(HALL, "pico", "ideal") as (world, robot, drive):
+        drive.body.grip_mm_s2, drive.pose.corrects = 700.0, False
+        drive.review()
+        headings = []
+        drive.watchers.append(lambda: headings.append(drive.pose.heading))
+        perform(drive, Line(drive.limits, 100, 100, pi / 2 - 0.6, 400))
+    assert headings[-60:] == approx([pi / 2 - 0.6] * 60, abs=0.1)
 
 
 def test_a_negative_length_is_driven_backwards():
@@ -50,6 +60,7 @@ def test_a_spin_turns_on_the_spot(board, angle):
 @pytest.mark.parametrize("turn", [-pi / 2, -pi / 5])
 def test_a_smooth_corner_comes_out_on_the_next_line_without_slowing_to_a_stop(turn):
     with driving(HALL, "pico-mouse", "ideal") as (world, robot, drive):
+        drive.pose.corrects = False  # the controller alone is on trial
         course = Course(robot.pace(), 100, 100, pi / 2, 400)
         assert course.turn(pi / 2 + turn, 400, 100)
         perform(drive, course)

@@ -1,6 +1,6 @@
 """The wheel loop's whole-number kernels, and what it learns of its motors."""
 
-from math import exp, sin
+from math import copysign, exp, sin
 from random import Random
 from types import SimpleNamespace
 
@@ -63,6 +63,31 @@ def test_the_kernels_follow_the_plain_law():
         assert [motor.volts for motor in motors] == approx(volts, abs=0.12)
         limited += max(map(abs, volts)) == 6.0
     assert limited > 10
+
+
+class StickyMotor(Motor):
+    """It is quick, and needs a volt to start but little to keep turning."""
+
+    def run(self, dt):
+        if self.speed or abs(self.volts) > 1.0:
+            volts = self.volts - copysign(0.35, self.speed or self.volts)
+            speed = self.speed + (self.gain * volts - self.speed) * (1 - exp(-dt / 0.08))
+            self.speed = speed if speed * self.speed >= 0 else 0.0
+            self.mm += self.speed * dt
+
+
+def test_the_push_that_frees_a_wheel_is_not_carried_into_the_next_move():
+    model = Body(load_profile("pico-racer"))
+    model.full_volts = 6.0
+    motors = [StickyMotor(400, model.mm_per_count[0]) for _ in range(2)]
+    wheels, fastest = Wheels(SimpleNamespace(motors=motors, encoders=motors), model), 0.0
+    for tick in range(200):
+        wheels.measure(10_000)
+        wheels.command(40.0 if tick // 8 % 2 else -40.0, 0.0)
+        for motor in motors:
+            motor.run(0.01)
+        fastest = max(fastest, abs(motors[0].speed))
+    assert 20 < fastest < 100
 
 
 @pytest.mark.parametrize(("lag_s", "gain"), [(0.04, 1.5), (0.3, 0.7), (0.15, 1.0)])

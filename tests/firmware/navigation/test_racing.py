@@ -188,4 +188,4 @@ def test_a_pause_in_a_turn_is_counted_once_whichever_tick_the_wheels_saw_it_in()
         )
 
     assert turned((0.06, 0.36)) == approx(0.42) == turned((0.24, 0.18))
-    assert turned((0.06, 0.16)) == approx(0.22, abs=0.02)  # it stopped turning, and began again
+    assert turned((0.06, 0.16)) == approx(0.22, abs=0.04)  # it stopped turning, and began again

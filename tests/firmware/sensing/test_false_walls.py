@@ -60,6 +60,17 @@ def test_a_steady_reading_of_open_floor_teaches_how_near_the_floor_reads():
         assert front.near_mm < 130
 
 
+def test_a_post_in_passing_does_not():
+    with driving("S . G", errors="ideal") as (world, _, drive):
+        front = drive.senses.front
+        before_mm = front.near_mm
+        for _ in range(3):
+            front.reading = 70
+            front.saw_floor()
+            drive.pause(1.0)
+        assert front.near_mm == before_mm
+
+
 def test_a_wall_that_turns_up_after_the_solver_has_asked_stops_the_move():
     with driving("S . G", errors="ideal") as (_, robot, drive):
         pilot, walls = robot.pilot("test"), drive.senses.walls
