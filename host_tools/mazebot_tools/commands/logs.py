@@ -19,6 +19,7 @@ from mazebot_sim.mazes.files import write_whole
 from mazebot_tools.link import BoardFiles, PortOption, connect
 from mazebot_tools.options.force import Force
 from mazebot_tools.options.outputs import MAZE, PICTURE, check_output
+from mazebot_tools.replay.cropping import cropped_map
 from mazebot_tools.replay.export import maze_of_map, write_csv
 from mazebot_tools.replay.log import Log, load_log, printable, read_log
 
@@ -169,7 +170,7 @@ def _ending(run: Summary) -> str:
 def _write_map(known: Map | None, path: Path) -> None:
     if known is None:
         raise InputError("The robot has no map to fetch. It saves one at the end of a search.")
-    for change in save_maze(maze_of_map(known), path):
+    for change in save_maze(maze_of_map(cropped_map(known)), path):
         _warn(change)
     if known.outline.blocks and UNKNOWN in known.walls:
         _warn("Cells that the robot has not seen are written as floor.")

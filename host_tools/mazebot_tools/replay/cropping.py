@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from mazebot.maze.compass import neighbour
 from mazebot.maze.map import Map
 from mazebot.maze.outline import Outline
 from mazebot.storage import runlog
@@ -32,11 +33,7 @@ def cropped(log: Log, maze: Maze | None = None) -> Log:
     east_mm, north_mm = round(dx * frame.cell_mm), round(dy * frame.cell_mm)
 
     def moved_event(event: Event) -> Event:
-        known = None
-        if event.map:
-            known = Map(outline)
-            for x, y, way in Layout(outline.width, outline.height).inner_walls():
-                known.set_wall(x, y, way, event.map.wall(x - dx, y - dy, way))
+        known = event.map and _moved_map(event.map, outline, dx, dy)
         layer = event.layer and event.layer.model_copy(
             update={"points_mm": [(x + east_mm, y + north_mm) for x, y in event.layer.points_mm]}
         )
@@ -50,6 +47,29 @@ def cropped(log: Log, maze: Maze | None = None) -> Log:
         events=[e for e in events if e.kind >= runlog.TARGETS or outline.contains(*e.cell)],
         samples=[s._replace(x_mm=s.x_mm + east_mm, y_mm=s.y_mm + north_mm) for s in log.samples],
     )
+
+
+def cropped_map(known: Map) -> Map:
+    """To the cells on either side of all that it has seen."""
+    frame = known.outline
+    if not frame.seeks:
+        return known
+    cells = [frame.start, *frame.goals]
+    for x, y, way in Layout(frame.width, frame.height).inner_walls():
+        if known.wall(x, y, way):
+            cells += [(x, y), neighbour((x, y), way)]
+    xs, ys = zip(*cells, strict=True)
+    dx, dy = -min(xs), -min(ys)
+    start, *goals = [(x + dx, y + dy) for x, y in (frame.start, *frame.goals)]
+    saved = {"width": max(xs) + dx + 1, "height": max(ys) + dy + 1, "start": start, "goals": goals}
+    return _moved_map(known, Outline.from_dict(frame.to_dict() | saved), dx, dy)
+
+
+def _moved_map(known: Map, outline: Outline, dx: int, dy: int) -> Map:
+    moved = Map(outline)
+    for x, y, way in Layout(outline.width, outline.height).inner_walls():
+        moved.set_wall(x, y, way, known.wall(x - dx, y - dy, way))
+    return moved
 
 
 def on_open_floor(maze: Maze, outline: Outline) -> Maze:
