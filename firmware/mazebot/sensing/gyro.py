@@ -77,7 +77,7 @@ class Gyro:
         return turn
 
     def learn_bias(self) -> bool:
-        """A zero-rate update: standing still, all that it reads is bias. False if it is too soon."""
+        """A zero-rate update: at rest, all that it reads is bias. False if it is too soon."""
         count, pose = self._rest_samples - _SETTLING, self._pose
         if count < _REST_SAMPLES or not pose.corrects:
             return False

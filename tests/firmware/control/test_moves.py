@@ -31,7 +31,7 @@ def test_a_straight_ends_where_the_wheels_say_that_it_should(errors, length):
 
 
 def test_a_line_begun_askew_straightens_without_swinging_to_and_fro():
-    with driving(HALL, "pico", "ideal") as (world, robot, drive):
+    with driving(HALL, "pico", "ideal") as (_, _, drive):
         drive.body.grip_mm_s2, drive.pose.corrects = 700.0, False
         drive.review()
         headings = []

@@ -61,7 +61,7 @@ def test_a_steady_reading_of_open_floor_teaches_how_near_the_floor_reads():
 
 
 def test_a_post_in_passing_does_not():
-    with driving("S . G", errors="ideal") as (world, _, drive):
+    with driving("S . G", errors="ideal") as (_, _, drive):
         front = drive.senses.front
         before_mm = front.near_mm
         for _ in range(3):
