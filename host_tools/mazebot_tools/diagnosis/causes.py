@@ -22,6 +22,7 @@ from mazebot_tools.diagnosis.verdicts import Verdict
 
 ALIKE = 4.0  # causes whose log-odds are this close are named together
 CAUTION = 0.5  # the model is not the world, so its odds are taken at their square root
+MEASURE_BOTH = "A turn cannot tell the track from the wheels' size, so measure both."
 COMPASS = ("north", "east", "south", "west")
 
 
@@ -50,6 +51,8 @@ def causes_of(verdicts: list[Verdict], figures: Figures, outline: Outline) -> li
         if verdict is wrong[0] or verdict.log_odds > max(wrong[0].log_odds - ALIKE, 0):
             chance = exp(CAUTION * (verdict.log_odds - verdicts[0].log_odds)) / total
             causes += _WORDINGS[verdict.hypothesis.name](verdict, figures, outline, chance)
+    if {"body.track_mm", "encoders.counts_per_turn"} <= {cause.setting for cause in causes}:
+        causes[0] = replace(causes[0], advice=f"{causes[0].advice} {MEASURE_BOTH}")
     return causes
 
 
@@ -84,9 +87,7 @@ def _wheel_size(verdict: Verdict, figures: Figures, _: Outline, chance: float) -
 
 
 def _track(verdict: Verdict, figures: Figures, _: Outline, chance: float) -> list[Cause]:
-    lever_mm = 2 * abs(figures.to_wheels[0, 2])  # of four wheels, the track is only a part of it
-    mm = round(float(figures.track_mm + lever_mm * (exp(verdict.state[TRACK]) - 1)), 1)
-    mm = max(mm, round(0.3 * figures.track_mm, 1))
+    mm = round(max(figures.true_track_mm(verdict.state[TRACK]), 0.3 * figures.track_mm), 1)
     finding = (
         f"The robot turns as if its wheels were {mm:g} mm apart, not {figures.track_mm:.3g} mm."
     )

@@ -115,6 +115,7 @@ class Cones:
         self._back = back = self._returns(lengths, abs(cosines), self.boxes, rows)
         self._sums = wall, light, total = [(weights * each).sum(axis=1) for each in back[-3:]]
         self.mm, self.faintness_mm = _reading(wall, light, total, beams.lenses_mm)
+        self.plain_mm = light**-0.5  # from where a plain wall would return as much light
         self._differentiate(lengths, abs(cosines), lengthens, 2 * self.boxes + upright)
 
     def without_or_with(self) -> tuple[Array, Array]:

@@ -3,8 +3,6 @@
 import struct
 from dataclasses import dataclass, replace
 from functools import partial
-from math import log
-from statistics import median
 
 import numpy as np
 
@@ -22,9 +20,10 @@ from mazebot_tools.diagnosis.hypotheses import (
     wrong_starts,
 )
 from mazebot_tools.diagnosis.motors import Motor, Pairing, fit_motor, likely_pairings, travel_mm
-from mazebot_tools.diagnosis.recording import Array, Figures, Recording, unpack
+from mazebot_tools.diagnosis.plausibility import evidence_of_build
+from mazebot_tools.diagnosis.recording import Figures, Recording, unpack
 from mazebot_tools.diagnosis.tracking import Tracker
-from mazebot_tools.diagnosis.tracks import WHEEL, Hypothesis
+from mazebot_tools.diagnosis.tracks import Hypothesis
 from mazebot_tools.diagnosis.verdicts import Verdict
 from mazebot_tools.diagnosis.weighing import weigh
 from mazebot_tools.replay.log import Log, printable, went_wrong
@@ -43,7 +42,6 @@ LEAST_TICKS = 10
 MOST_READINGS = 900  # in each stretch, which bounds the time
 MOST_WIRINGS = 200
 TAIL_WEIGHT = 0.5  # the last seconds begin from the robot's own belief, which may be wrong
-GAIN_SD = 0.25  # of the logarithm of a motor's speed per volt, about its profile's
 
 
 @dataclass(frozen=True)
@@ -86,7 +84,7 @@ def explain(run: Log, maze: Maze | None = None, name: str = "the run log") -> Ex
     hypotheses = [each for each in hypotheses if failed or each.name not in ONLY_IF_FAILED]
     tracker = Tracker(first.figures, run.outline, hypotheses, maze)
     tracker.follow(course)
-    found = weigh(tracker, course, failed, partial(_evidence_of_motors, first.figures, motors))
+    found = weigh(tracker, course, failed, partial(evidence_of_build, first.figures, motors))
     fit = next((each for each in found if each.hypothesis is not sound), found[0])
     if fit.hypothesis is not sound and fit.log_odds > (
         CONVINCING_IF_FAILED if failed else CONVINCING
@@ -145,13 +143,6 @@ def _miswiring(
         return []
     rivals = [(*likely[index], each - best) for index, each in evidence.items() if each > best - 4]
     return wiring_causes(rivals[:3], recording.figures)
-
-
-def _evidence_of_motors(figures: Figures, motors: tuple[Motor, ...], state: Array) -> float:
-    """Wheels that are larger than the profile says seem to have slow motors."""
-    gain = median(motor.mm_s_per_volt for motor in motors)
-    miss = (log(gain / figures.profile["motors"]["mm_s_per_volt"]) + state[WHEEL]) / GAIN_SD
-    return -2 * log(1 + miss**2 / 4)  # a profile's figure may be a guess
 
 
 def _last_knock_s(run: Log, stretches: list[Recording], tracker: Tracker) -> float:

@@ -14,6 +14,10 @@ STEP_S = 0.01
 SMOOTHING = 5  # steps
 MOST_PAIRINGS = 4
 LONGEST_S = 20.0
+# How far a motor's gain, lag and offset may be from its profile's, as logarithms. In a short move
+# a fast motor with a long lag looks like a slow one with a short lag, and these choose.
+DEVIATIONS = np.array([0.8, 0.5, 0.5])
+MODEL_ERROR, ALIKE_STEPS = 0.1, 10  # a share of the speed, and for how long it stays the same
 
 
 class Motor(NamedTuple):
@@ -23,6 +27,7 @@ class Motor(NamedTuple):
     lag_s: float
     offset_volts: float
     misfit: float  # the share of the speed's variance that this leaves unexplained
+    gain_sd: float  # of the logarithm of mm_s_per_volt
 
 
 class Pairing(NamedTuple):
@@ -60,10 +65,18 @@ def fit_motor(recording: Recording, encoder: int, motor: int, sign: int = 1) -> 
 
     told = recording.figures.profile["motors"]
     gain = told["mm_s_per_volt"]
-    bounds = np.log([[gain / 5, 0.015, 0.02], [gain * 5, 0.8, 2.0]])
-    fit = least_squares(misses, np.log([gain, 0.12, 0.6]), bounds=bounds, max_nfev=15, ftol=1e-3)
+    limits = [gain / 5, 0.015, 0.02], [gain * 5, 0.8, 2.0]
+    usual = np.log(np.clip([gain, told["lag_s"], told["offset_volts"]], *limits))
+    power = (speed**2).sum() + 1e3
+    noise = MODEL_ERROR * np.sqrt(ALIKE_STEPS * power / len(speed))
+
+    def residuals(logs: Array) -> Array:
+        return np.append(misses(logs) / noise, (logs - usual) / DEVIATIONS)
+
+    fit = least_squares(residuals, usual, bounds=np.log(limits), max_nfev=15, ftol=1e-3)
     gain, lag_s, offset = np.exp(fit.x).tolist()
-    return Motor(gain, lag_s, offset, float((fit.fun**2).sum() / ((speed**2).sum() + 1e3)))
+    gain_sd = np.linalg.inv(fit.jac.T @ fit.jac)[0, 0] ** 0.5
+    return Motor(gain, lag_s, offset, float((misses(fit.x) ** 2).sum() / power), float(gain_sd))
 
 
 def likely_pairings(recording: Recording) -> list[Pairing]:

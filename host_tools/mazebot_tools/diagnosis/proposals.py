@@ -39,12 +39,17 @@ def proposals(tracker: Tracker, found: list[Verdict], suspicious: bool) -> list[
         for row in chosen[:MOST]
     ]
     named = {each.name: each for each in tracker.hypotheses}
+    # A filter may mistake its first walls and make up for that with a skid.
+    blind = guesses[0]._replace(
+        state=tracker.priors[:, 0], poses=None, chances=tracker.wall_chances
+    )
+    if len(guesses) > 1:
+        guesses.append(blind)
     # A filter that began with the wrong cell takes each wall for another, and cannot recover.
     for ratio in CELL_RATIOS if suspicious else ():
         state = tracker.priors[:, 0].copy()
         state[CELL] = ratio
-        blind = {"state": state, "poses": None, "chances": tracker.wall_chances}
-        guesses.append(guesses[0]._replace(hypothesis=named["cell-size"], **blind))
+        guesses.append(blind._replace(hypothesis=named["cell-size"], state=state))
     # A turn cannot tell larger wheels from a narrower track, so each proposes the other.
     for name, other, index in (("wheel-size", "track", WHEEL), ("track", "wheel-size", TRACK)):
         if guess := next((each for each in guesses if each.hypothesis.name == name), None):

@@ -14,6 +14,7 @@ from mazebot_tools.diagnosis.recording import Array
 from mazebot_tools.diagnosis.tracks import ANGLE, OFFSET, SCALE, Hypothesis, of_sensor
 
 WEIGHT = 0.85  # of a reading, as it shares the model's errors with its neighbours
+DIMMEST_MM = 2500
 # The chance of no reading, by the range from which a plain wall would be as faint.
 SILENCE = [250, 600, 1500], [0.04, 0.35, 0.7]
 
@@ -53,6 +54,9 @@ class Rangers:
         self._least_mm = each([chip.least_mm for chip in optics])
         self._most_mm = each([chip.most_mm for chip in optics])
         self._noise = each([chip.noise for chip in optics])
+        # Far readings are mostly of the floor, and all err alike, so they count for half.
+        reaches = np.where(course.mm == NO_TARGET, 1, np.minimum(course.mm / self._most_mm, 1))
+        self._weights = WEIGHT * course.shares / (1 + reaches**2)
         self._asides_mm = each([hypothesis.aside_mm.get(s, 0.0) for s in sensors])
         self._ceilings_mm = each([hypothesis.ceilings_mm.get(s, np.inf) for s in sensors])
 
@@ -79,8 +83,10 @@ class Rangers:
         by_heading = cones.by_aim + dot(by_place, 1j * (beams.places - walk.places))
         by_delay = -dot(by_place, walk.velocities) - by_heading * walk.rates
 
+        # Shot noise goes by the light, so a dark or slanting wall is as noisy as a far one.
+        noisy_mm = np.where(self._lenses_mm, mm, np.clip(cones.plain_mm, mm, DIMMEST_MM))
         deviations = (
-            (self._noise[:, 0] + self._noise[:, 1] * mm) / np.sqrt(self._course.samples),
+            (self._noise[:, 0] + self._noise[:, 1] * noisy_mm) / np.sqrt(self._course.samples),
             0.04 * mm * np.minimum(mm / self._most_mm, 2) ** 2,  # far off, stray light rules
             0.58 * self._least_mm * (cones.mm < self._least_mm + 5),  # too near, it reads anything
             self._course.jitters_s * by_delay,
@@ -103,5 +109,4 @@ class Rangers:
         far = np.clip((mm / reach_mm - 0.6) * 1.5, 0.005, 0.7)
         is_far, is_none = course.mm >= reach_mm, course.mm == NO_TARGET
         chance = np.where(is_none, silent, (1 - silent) * np.where(is_far, far, density))
-        weights = WEIGHT * course.shares
-        return weights * np.log(chance), weights * pull / density * ~(is_far | is_none)
+        return self._weights * np.log(chance), self._weights * pull / density * ~(is_far | is_none)

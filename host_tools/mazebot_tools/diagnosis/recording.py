@@ -3,7 +3,7 @@
 import struct
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import pi
+from math import expm1, pi
 from typing import NamedTuple
 
 import numpy as np
@@ -72,12 +72,22 @@ class Figures:
         """Of the lever by which the wheels turn the robot. With four, the wheelbase is the rest."""
         return self.track_mm / 2 / abs(self.to_wheels[0, 2])
 
+    def true_track_mm(self, log_lever: float) -> float:
+        """If that lever is so much longer than the robot was told."""
+        return float(self.track_mm * (1 + expm1(log_lever) / self.track_share))
+
+    @property
+    def width_mm(self) -> float:
+        body = self.profile["body"]
+        return body.get("width_mm") or body["diameter_mm"]
+
     def check(self) -> None:
         """A log is a file like any other, so raise unless what is used of it makes sense."""
         motors, battery = self.profile["motors"], self.profile["battery"]
         sizes = [motors[key] for key in ("mm_s_per_volt", "supply_volts", "lag_s")]
         sizes += [
             *self.mm_per_count,
+            self.width_mm,
             *abs(self.to_wheels[:, 2]),
             self.calibration.get("gyro_scale", 1),
         ]

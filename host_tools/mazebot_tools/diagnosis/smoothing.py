@@ -42,6 +42,7 @@ class Guess(NamedTuple):
     poses: Array | None  # at those times, or None for dead reckoning
     chances: Array  # of each wall
     skid_s: float = np.inf  # when the body first failed to follow the wheels
+    lighting: Array = LIGHTING[:, 0]
 
 
 class Smoother:
@@ -54,7 +55,7 @@ class Smoother:
         self._guess, self._course, self._patience = guess, course, MOST_CHANGES
         self._means, deviations = np.vstack([priors, LIGHTING]).T
         self._deviations = deviations.clip(1e-6)
-        self._values = np.append(guess.state, LIGHTING[:, 0])
+        self._values = np.append(guess.state, guess.lighting)
         self._values[: HEADING + 1] = self._means[: HEADING + 1]  # the path has the pose
         self._rangers = Rangers(course, guess.hypothesis)
         self._path = Path(course, guess.wiring, guess.hypothesis.gyro_way, priors)
@@ -147,4 +148,5 @@ class Smoother:
             poses=self._path.poses(self._values),
             chances=chances,
             skid_s=walk.skid_s,
+            lighting=self._values[-len(LIGHTING) :].copy(),
         )

@@ -3,6 +3,10 @@
 from math import inf, log, radians
 from typing import NamedTuple
 
+import numpy as np
+from scipy.special import softmax
+
+from mazebot_tools.diagnosis.hypotheses import USUAL_MISTAKES
 from mazebot_tools.diagnosis.recording import Array
 from mazebot_tools.diagnosis.tracking import Tracker
 from mazebot_tools.diagnosis.tracks import (
@@ -64,9 +68,33 @@ def verdict_on(tracker: Tracker, hypothesis: Hypothesis, evidence: float, state:
 
 
 def best_of_each_kind(found: list[Verdict]) -> list[Verdict]:
-    """The likeliest first, with their odds against the sound robot."""
-    best: dict[tuple, Verdict] = {}
+    """The likeliest first, with their odds against the sound robot.
+
+    A grid repeats, so two values of a figure that are far apart may both fit. It keeps both.
+    """
+    best: list[Verdict] = []
     for each in sorted(found, key=lambda each: -each.log_odds):
-        best.setdefault(each.hypothesis.kind, each)
-    sound = best[Hypothesis().kind].log_odds
-    return [each._replace(log_odds=each.log_odds - sound) for each in best.values()]
+        if not any(are_alike(each, other) for other in best):
+            best.append(each)
+    sound = next(each.log_odds for each in best if each.hypothesis.name == "sound")
+    return [each._replace(log_odds=each.log_odds - sound) for each in best]
+
+
+def are_alike(one: Verdict, other: Verdict) -> bool:
+    """Of one kind, and with figures that differ by less than a usual mistake."""
+    if one.hypothesis.kind != other.hypothesis.kind:
+        return False
+    usual = USUAL_MISTAKES.get(one.hypothesis.name, inf)
+    return all(abs(one.state[i] - other.state[i]) < usual for i in one.hypothesis.figures)
+
+
+def centred(best: Verdict, found: list[Verdict]) -> Verdict:
+    """With the mean of the states near its own, weighted by their odds.
+
+    A sonar's beam is wide, so many angles fit alike, and the very best may be at either end.
+    """
+    if best.hypothesis.name not in USUAL_MISTAKES or best.log_odds == -inf:
+        return best
+    near = [each for each in found if are_alike(each, best)]
+    chances = softmax([each.log_odds for each in near])
+    return best._replace(state=chances @ np.array([each.state for each in near]))

@@ -16,7 +16,7 @@ from mazebot_tools.diagnosis.recording import Array
 from mazebot_tools.diagnosis.smoothing import Guess, Smoother
 from mazebot_tools.diagnosis.tracking import Tracker
 from mazebot_tools.diagnosis.tracks import Hypothesis, priors_of
-from mazebot_tools.diagnosis.verdicts import Verdict, best_of_each_kind, verdict_on
+from mazebot_tools.diagnosis.verdicts import Verdict, best_of_each_kind, centred, verdict_on
 
 
 class Round(NamedTuple):
@@ -67,13 +67,14 @@ def weigh(
     has_cones = all(optics_of(mount["chip"]).field_deg for mount in course.figures.mounts)
     guesses = proposals(tracker, found, suspicious) if has_cones and len(course.mm) > 2 else []
     if len(guesses) < 2:
-        return best_of_each_kind(found)
+        return [centred(best, found) for best in best_of_each_kind(found)]
 
     fits = _tournament(partial(_fit, tracker, judge, course), guesses)
     # If even the best fits have a skid, it did skid or hit a wall. What follows only misleads.
     skid_s = max(each.guess.skid_s for each in fits[:3])
     if skid_s < course.times_s[-1] and len((before := until(course, skid_s)).mm) >= LEAST_READINGS:
         guesses = [guess._replace(poses=None) for guess in guesses]
+        guesses += _leaders(fits, tracker.hypotheses[0])  # with the walls that they have found
         fits = _tournament(partial(_fit, tracker, judge, before), guesses)
     return best_of_each_kind([each.verdict for each in fits if each.stands])
 
@@ -93,15 +94,25 @@ def _tournament(fit: Callable[[Round, Guess], Fit], guesses: list[Guess]) -> lis
     # The winner may only have found the walls better, so its rivals get to start from those.
     winner, base = fits[0].guess, guesses[0].hypothesis
     sound = next(guess for _, guess in fits + heats if guess.hypothesis is base)
-    rivals: dict[tuple, Guess] = {}
-    for each in fits:
-        if each.stands and each.guess.hypothesis is not base:
-            rivals.setdefault(each.guess.hypothesis.kind, each.guess)
-    if rivals or winner is not sound:
-        fits += [
-            fit(REMATCH, beside(winner, own)) for own in [sound, *rivals.values()][: 1 + RIVALS]
-        ]
+    if fits[0].verdict.hypothesis is base:  # its figure may have come back to a sound one's
+        winner = sound = winner._replace(hypothesis=base)
+    rivals = _leaders(fits, base)
+    if rivals or fits[0].guess.hypothesis is not base:
+        fits = _best_first(fits + [fit(REMATCH, beside(winner, own)) for own in [sound, *rivals]])
+    # A rival that wins its rematch may in turn only have found them better.
+    if (champion := fits[0].guess).hypothesis.kind != winner.hypothesis.kind:
+        beaten = [sound] if winner is sound else [sound, winner]
+        fits += [fit(REMATCH, beside(champion, own)) for own in beaten]
     return _best_first(fits)
+
+
+def _leaders(fits: list[Fit], sound: Hypothesis) -> list[Guess]:
+    """The best guess of each of the best few kinds of fault."""
+    best: dict[tuple, Guess] = {}
+    for each in fits:
+        if each.stands and each.guess.hypothesis is not sound:
+            best.setdefault(each.guess.hypothesis.kind, each.guess)
+    return list(best.values())[:RIVALS]
 
 
 def _best_first(fits: list[Fit]) -> list[Fit]:

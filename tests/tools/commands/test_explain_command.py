@@ -61,14 +61,18 @@ def test_the_fit_keeps_to_one_thread_so_that_a_busy_computer_does_not_stall_it(
     assert threads == {1}
 
 
-def spin_and_approach(board, *settings):
-    """A log that owes nothing to how the firmware drives: a turn on the spot, and up to a wall."""
+REST, APPROACH, SPIN = (40, 0, 0), (130, 200, 200), (250, -220, 220)  # ticks, and duties
+
+
+def scripted_log(board, moves, *settings):
+    """A log that owes nothing to how the firmware drives. There is a wall ahead."""
     maze, told = parse_maze("# #\n. G\nS #"), load_changed(board, settings)
     processor = Processor(World(maze, load_profile(board), "typical"))
     hardware = SimulatedHardware(processor, Flash(processor))
     (sensor,), gyro, clock = hardware.start_ranges(), hardware.start_gyro(), hardware.clock
+    assert gyro
     log = RunLog(clock, maze.outline, told)
-    for ticks, *duties in ((40, 0, 0), (130, 200, 200), (40, 0, 0), (250, -220, 220), (40, 0, 0)):
+    for ticks, *duties in moves:
         for _ in range(ticks):
             began_us = clock.ticks_us()
             for motor, duty in zip(hardware.motors, duties, strict=True):
@@ -90,12 +94,25 @@ def test_a_wrong_figure_is_measured_and_the_twin_has_it(
     tmp_path, capsys, setting, told, truth, scale
 ):
     log, twin = tmp_path / "run.log", tmp_path / "twin.toml"
-    log.write_bytes(spin_and_approach("esp32", f"{setting}={told}"))
+    log.write_bytes(scripted_log("esp32", (REST, APPROACH, REST, SPIN, REST), f"{setting}={told}"))
     causes = causes_in(capsys, log, "--twin", twin)
     assert (causes[0]["setting"], causes[0]["value"]) == (setting, pytest.approx(truth, rel=0.05))
     assert load_world(twin).spans[scale][0] == pytest.approx(truth / told, rel=0.05)
     for cause in causes:
         load_changed("esp32", [f"{cause['setting']}={cause['value']}"])
+
+
+@pytest.mark.parametrize(
+    ("setting", "told", "truth"),
+    [("body.track_mm", 58, 76), ("body.wheel_diameter_mm", 42, 32)],
+)
+def test_a_turn_alone_names_the_track_and_the_wheels_and_is_sure_of_neither(setting, told, truth):
+    log = scripted_log("esp32", (REST, SPIN, REST), f"{setting}={told}")
+    causes = explain(read_log(log)).causes
+    assert (causes[0].setting, causes[0].value) == (setting, pytest.approx(truth, rel=0.05))
+    assert {"track", "wheel-size"} <= {cause.name for cause in causes}
+    assert causes[0].chance < 0.9
+    assert "measure both" in causes[0].advice
 
 
 def test_a_sensor_that_looks_elsewhere_is_named_in_words(tmp_path, capsys):
