@@ -50,11 +50,11 @@ def cropped(log: Log, maze: Maze | None = None) -> Log:
 
 
 def cropped_map(known: Map) -> Map:
-    """To the cells on either side of all that it has seen."""
+    """To the cells round the start, and on either side of all that it has seen."""
     frame = known.outline
     if not frame.seeks:
         return known
-    cells = [frame.start, *frame.goals]
+    cells = [*(neighbour(frame.start, way) for way in range(4)), *frame.goals]
     for x, y, way in Layout(frame.width, frame.height).inner_walls():
         if known.wall(x, y, way):
             cells += [(x, y), neighbour((x, y), way)]
