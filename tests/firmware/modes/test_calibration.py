@@ -100,6 +100,14 @@ def test_it_finds_the_way_out_and_measures_a_robot_that_is_far_from_its_profile(
     assert isclose(held["lag_s"], 0.28, rel_tol=0.12)
 
 
+def test_a_dark_wall_that_reads_short_does_not_shrink_the_wheels():
+    errors = {"like": "typical", "wall_shade": (0.12, 0.12), "range_crosstalk": 0.2}
+    world = World(dead_end(True), load_profile("pico"), errors)
+    report = calibrate_in(world).report
+    error_mm, sigma_mm = errors_in(report.figures, world)["left_wheel_mm"]
+    assert abs(error_mm) < min(0.05 * 32, 2 * sigma_mm)
+
+
 def test_a_frozen_sensor_dropouts_and_a_shove_do_not_spoil_it():
     world = rough(faults=["tof-frozen", "tof-dropouts", "pushed", "long-pause"])
     done = calibrate_in(world)

@@ -32,6 +32,7 @@ WRONG_WHEELS = 0.05
 MOST_TURN_ERROR = 0.2
 MOST_SIZE_ERROR = 0.13
 RULER_ERROR = 0.012
+PULL_ERROR = 0.6  # of the ruler, for each share of the light that is the floor's
 SLIDING_MM_S = 220.0
 SIZES = "Check track_mm, wheel_diameter_mm and counts_per_turn in the profile."
 
@@ -143,7 +144,11 @@ class Pattern:
             return 0.0, 0.02
         sigma = pose.errors.predict((WHEEL_SCALE, scale), (100.0, 50.0)) ** 0.5 / 100
         error = pose.wheel_scale * (1 + pose.errors.value(scale) / 2) - 1
-        return error, (sigma * sigma + RULER_ERROR * RULER_ERROR) ** 0.5
+        # Stray light pulls in a dark wall much as the floor does, so the two are not told apart.
+        pull = PULL_ERROR * pose.floor
+        trust = WRONG_WHEELS * WRONG_WHEELS / (WRONG_WHEELS * WRONG_WHEELS + pull * pull)
+        variance = sigma * sigma + RULER_ERROR * RULER_ERROR + trust * pull * pull
+        return trust * error, variance**0.5
 
     def _count(self) -> "tuple[float, float, float]":
         """The heading; and the turn and the travel by the encoders alone, both in radians."""
