@@ -4,6 +4,7 @@ from math import hypot, pi
 
 import pytest
 
+from mazebot.errors import HardwareError
 from mazebot.maze.map import OPEN, UNKNOWN
 from mazebot_sim import simulate
 from mazebot_sim.levels.rig import robot_in
@@ -111,3 +112,14 @@ def test_the_ends_of_walls_tell_a_gemini_how_far_along_a_corridor_it_is():
             pilot.finish()
             errors_mm.append(abs(pilot.drive.pose.x - world.engine.x))
     assert sum(errors_mm) / len(errors_mm) < 13  # by the wheels alone, it is 27 mm short
+
+
+def test_a_kit_whose_motors_will_not_start_tries_all_its_volts_and_soon_gives_up(monkeypatch):
+    world, duties = world_of("kit", HALL, "ideal"), []
+    with robot_in(world) as robot:
+        drive = robot.start("test")
+        monkeypatch.setattr(world, "drive", lambda wheel, duty: duties.append(abs(duty or 0)))
+        began_s = world.now_s
+        with pytest.raises(HardwareError, match="stalled"):
+            drive.spin(1.0)
+        assert max(duties) == 1 and world.now_s - began_s < 1

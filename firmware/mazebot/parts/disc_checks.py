@@ -7,6 +7,7 @@ from mazebot.hal import SIDE_NAMES
 _PROOF_MM = const(6.0)  # at the wheels, of a turn the right way
 _WRONG_WAY_MM = const(2.5)
 _NO_TURN_EDGES = const(4)
+_LEAST_MM_PER_EDGE = const(1.25)  # half of what a sound robot turns
 _MEMORY_EDGES = const(120)
 _MOST_LEAD_EDGES = const(10.0)  # sound wheels differ by a third of this
 
@@ -22,9 +23,10 @@ class DiscChecks:
         """Give it each tick of the turn on the spot that a run begins with."""
         self._way = self._way or way  # a slow motor is still going that way when told to go back
         self._swung_mm += swung_mm if self._way > 0 else -swung_mm
-        self._edges += edges
         self.wired_right = self._swung_mm > _PROOF_MM
-        no_turn = self._edges >= _NO_TURN_EDGES and self._swung_mm < _WRONG_WAY_MM
+        least_mm = _LEAST_MM_PER_EDGE * (self._edges - 2)  # each wheel's first may come at once
+        no_turn = self._edges >= _NO_TURN_EDGES and self._swung_mm < least_mm
+        self._edges += edges  # only now, as the body follows its wheels late, and so does the gyro
         if no_turn or self._swung_mm < -_WRONG_WAY_MM:
             raise HardwareError(
                 "By the gyro, the robot does not turn as it is told. A motor may be reversed, the"

@@ -31,6 +31,8 @@ _MAY_REVERSE_MM_S = const(70.0)
 _STANDING_MM_S = const(6.0)
 _ACCEL_NOISE_MM_S2 = const(250.0)
 _KICK_SHARE = const(0.75)  # of the supply, to start a standing motor; all of it, if that fails
+_KICK_S = const(0.1)
+_STALLED_S = const(0.4)
 _MOST_ASKED_MM_S2 = const(3000.0)
 _ROLLING_MM_S = const(30.0)
 _GENTLE_MM_S2 = const(600.0)  # as a grip: with so few edges, it cannot follow quicker changes
@@ -53,6 +55,7 @@ class _Wheel:
         self.quiet_s = 0.0  # since it was last put right
         self.missed = 0  # edges that were due, since the last that came
         self.stuck = False
+        self.standing_s = 0.0  # though driven. In a turn the gyro shows that, and no edge is due
         self.gain = self.lag_s = 1.0
         self.friction_volts = (0.0, 0.0)
 
@@ -126,6 +129,8 @@ class DiscWheels(Wheels):
             wheel.speed += sign * error
             if wheel.volts:
                 wheel.load += sign * by_load * _TURN_LOAD_RATE * wheel.lag_s
+            is_standing = wheel.volts and abs(wheel.speed) < _STANDING_MM_S
+            wheel.standing_s = wheel.standing_s + dt if is_standing else 0.0
             wheel.moved_mm = wheel.speed * dt
             wheel.rolled_mm += wheel.moved_mm
 
@@ -207,7 +212,8 @@ class DiscWheels(Wheels):
         ]
         is_overloaded = max(loads) > 0.53 * self.supply_mv
         self._overloaded_us = self._overloaded_us + min(dt_us, 15_000) if is_overloaded else 0
-        if self._overloaded_us > _OVERLOADED_US:
+        is_stalled = min(left.standing_s, right.standing_s) > _STALLED_S
+        if is_stalled or self._overloaded_us > _OVERLOADED_US:
             self.faulty = loads.index(max(loads))
 
     def _put_right(self, innovation_mm: float, seconds: float) -> None:
@@ -228,7 +234,8 @@ class DiscWheels(Wheels):
         if not target and speed < _MAY_REVERSE_MM_S:
             return 0.0
         if wheel.stuck or (abs(speed) < _STANDING_MM_S and accel * way > 0):
-            share, wheel.stuck = 1.0 if wheel.stuck else _KICK_SHARE, False
+            has_failed, wheel.stuck = wheel.stuck or wheel.standing_s > _KICK_S, False
+            share = 1.0 if has_failed else _KICK_SHARE
             return way * share * self.supply_mv / 1000
         return way * (volts if speed > _MAY_REVERSE_MM_S else max(volts, 0.0))
 
