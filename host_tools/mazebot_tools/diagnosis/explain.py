@@ -31,6 +31,8 @@ from mazebot_tools.replay.log import Log, printable, went_wrong
 # The log of the odds at which a cause is named. A sound robot seldom fails, so a failure is
 # itself evidence, and a run that went well needs more.
 CONVINCING_IF_FAILED, CONVINCING = -1.0, 1.0
+# Another cell size redraws every wall, and so can fit a skid. With a wrong one few runs arrive.
+CONVINCING_CELL = 30.0
 ONLY_IF_FAILED = (
     "sensor-place",
     "sensor-offset",
@@ -86,9 +88,7 @@ def explain(run: Log, maze: Maze | None = None, name: str = "the run log") -> Ex
     tracker.follow(course)
     found = weigh(tracker, course, failed, partial(evidence_of_build, first.figures, motors))
     fit = next((each for each in found if each.hypothesis is not sound), found[0])
-    if fit.hypothesis is not sound and fit.log_odds > (
-        CONVINCING_IF_FAILED if failed else CONVINCING
-    ):
+    if is_convincing(fit, failed, arrived=bool(ending and ending.outcome == "goal")):
         since_s = tracker.led_since(fit.hypothesis)
         causes = [replace(c, time_s=since_s) for c in causes_of(found, first.figures, run.outline)]
     else:
@@ -101,6 +101,12 @@ def explain(run: Log, maze: Maze | None = None, name: str = "the run log") -> Ex
     if failed:
         causes += symptoms.slow_loop(stretches)
     return Explanation(causes, run, first, motors, fit)
+
+
+def is_convincing(fit: Verdict, failed: bool, arrived: bool) -> bool:
+    name = fit.hypothesis.name
+    least = CONVINCING_CELL if arrived and name == "cell-size" else CONVINCING
+    return name != "sound" and fit.log_odds > (CONVINCING_IF_FAILED if failed else least)
 
 
 def _stretches(run: Log, name: str) -> list[Recording]:
