@@ -161,9 +161,10 @@ class Drive(Loop):
         learning, log, walls = self.learning, self.log, self.senses.walls
         if self.pose.is_stale():
             self.pose.propagate()
-        elif self.gyro and not self.wheels.powered and self.gyro.learn_bias():
-            pass
-        elif not (learning and self.ticks % 3 == 0 and learning.learn()):
+        elif not (
+            (self.gyro and not self.wheels.powered and self.gyro.learn_bias())
+            or (learning and self.ticks % 3 == 0 and learning.learn())
+        ):
             elapsed_us, self._unsensed_us = self._unsensed_us, 0
             if not self.senses.listen(elapsed_us, self.wheels.powered, log) and learning:
                 learning.learn()
