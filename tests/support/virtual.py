@@ -58,6 +58,8 @@ class Rig:
         self.runs, self.said = [], []
         robot = VirtualRobot(self.world, report=self.runs.append, say=self.said.append, **options)
         self.board, self.port, self.device = robot.board, robot.port.url, robot.port.device
+        # A board can lose a Ctrl-C that lands in a callback. That must not befall a test by chance.
+        robot.board.brief_callback_s = 0.1
 
         if deployed:
             os.pwrite(robot.board._disk.fileno(), flash_with_library(robot.board.fat), 0)

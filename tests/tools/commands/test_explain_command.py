@@ -27,11 +27,11 @@ from support.virtual import mazebot
 OLD_LOG = Path(__file__).parents[2] / "release" / "recorded" / "robot" / "run-0001.log"
 
 
-def log_of(folder, board, *settings, maze="mat"):
+def log_of(folder, board, *settings, maze="mat", seed=0):
     """The robot is the built-in one, and its profile has those settings."""
     maze = load_maze(maze)
     told = Mistake(load_changed(board, settings), maze.outline)
-    (folder / "run.log").write_bytes(drive(maze, load_profile(board), told, "typical", 0)[0])
+    (folder / "run.log").write_bytes(drive(maze, load_profile(board), told, "typical", seed)[0])
     return folder / "run.log"
 
 
@@ -125,7 +125,10 @@ def test_a_sensor_that_looks_elsewhere_is_named_in_words(tmp_path, capsys):
 
 def test_side_sensors_that_are_both_turned_are_both_named(tmp_path, capsys):
     turned = "range.left.angle_deg=90", "range.right.angle_deg=-90"
-    causes = causes_in(capsys, log_of(tmp_path, "pico-mouse", *turned, maze="temple"))
+    logs = (log_of(tmp_path, "pico-mouse", *turned, maze="temple", seed=n) for n in range(9))
+    # One that stops in its first twitch has seen too little.
+    log = next(log for log in logs if read_log(log.read_bytes()).samples[-1].time_s > 2)
+    causes = causes_in(capsys, log)
     assert {cause["setting"]: cause["value"] for cause in causes[:2]} == {
         "range.left.angle_deg": pytest.approx(45, abs=5),
         "range.right.angle_deg": pytest.approx(-45, abs=5),
