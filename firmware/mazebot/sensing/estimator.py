@@ -90,6 +90,7 @@ class Estimator:
         # The covariance is costly to move, so movement is gathered here until it matters.
         self._from = (self.x, self.y, 0.0)
         self._rolled_mm = self._turned = self._seconds = 0.0
+        self.missed_rad2 = 0.0  # the variance of what a gyro has missed in late ticks
 
     def advance(self, wheels: "Wheels", turn: float, dt: float) -> None:
         """Move by what was measured in one tick."""
@@ -132,14 +133,14 @@ class Estimator:
             errors.grow(X, spread)
             errors.grow(Y, spread)
             rolled_mm = self._rolled_mm + turned * self._lever_mm
-            play = self._play_rad2_per_rad * turned
+            play = self._play_rad2_per_rad * turned + self.missed_rad2
             errors.grow(HEADING, self._slip_rad2_per_mm * rolled_mm + play)
             if self._has_gyro:
                 errors.grow(DRIFT, _GYRO_WANDER_PER_S * self._seconds)
             self._take_pose()
         self.heading = wrap(self.heading)
         self._from = (self.x, self.y, self.odometer_mm)
-        self._rolled_mm = self._turned = self._seconds = 0.0
+        self._rolled_mm = self._turned = self._seconds = self.missed_rad2 = 0.0
 
     def correct(self, innovation: float, variance: float) -> None:
         """Use a measurement of the sum that `errors` last predicted."""

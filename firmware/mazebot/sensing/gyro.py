@@ -4,7 +4,7 @@ from math import radians
 
 from mazebot.compiler import const
 from mazebot.errors import HardwareError, Lost
-from mazebot.sensing.estimator import DRIFT, HEADING
+from mazebot.sensing.estimator import DRIFT
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _SETTLING = const(3)  # samples, while the body rocks
 _REST_SAMPLES = const(5)
 _NOISE_MRAD2_S2 = const(4.0)  # an MPU6050 at rest has been recorded at 0.094 degrees a second
 _FILTER_DELAY_S = const(0.004)
-_WHEELS_RAD = const(0.06)  # the most that they are out in one tick, by play and slip
+_WHEELS_RAD2 = const(0.0036)  # by play and slip, they are out by 0.06 rad at most in a tick
 _MOST_MISSES = const(25)
 _MEMORY_S = const(0.33)  # old differences fade, so that an error of scale never adds up
 _SCALE_ERROR = const(0.12)  # of the turn, which is no skid
@@ -89,9 +89,7 @@ class Gyro:
 
     def _fill_in(self, dt: float, missed: float) -> float:
         """Weigh the wheels against the gyro, whose error grows with the gap in its readings."""
-        if self._pose.corrects:
-            doubt = min(abs(missed), _WHEELS_RAD)
-            self._pose.errors.grow(HEADING, doubt * doubt / 4)
+        self._pose.missed_rad2 += min(missed * missed, _WHEELS_RAD2) / 4
         lateness = dt * dt / (self.sees_s * self.sees_s)
         return missed * (lateness - 1) / (lateness + 1)
 

@@ -179,7 +179,7 @@ def test_a_reset_in_a_long_search_leaves_much_of_the_map(monkeypatch):
 def test_a_pause_in_a_turn_is_counted_once_whichever_tick_the_wheels_saw_it_in():
     def turned(wheels_rad):
         part, clock = Mock(rate_dps=lambda: 0.0), Mock(ticks_diff=lambda *_: 8000)
-        turns = Gyro(part, 1.0, Mock(heading=0.0), clock)
+        turns = Gyro(part, 1.0, Mock(heading=0.0, missed_rad2=0.0), clock)
         part.rate_dps = lambda: degrees(6.0)
         turns.turned(0.01, 0.06, True)
         turns.turned(0.01, 0.06, True)
