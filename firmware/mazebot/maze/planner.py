@@ -1,5 +1,6 @@
 """Plan on a map, over known openings only: the fewest cells, or the least time."""
 
+from array import array
 from heapq import heappop, heappush
 
 from mazebot.maze.compass import quarters_between
@@ -124,7 +125,8 @@ class _Search:
         self._state_count = 2 * known.size
         # A table for each axis: after a drive, a board's heap has no room for one twice the size.
         self._cost_ms = (zeros(known.size), zeros(known.size))
-        self._came_from = (zeros(known.size), zeros(known.size))  # a state; 0 if not yet reached
+        # The moves in the leg that ends there: below 0 if south or west, and 0 if none does yet.
+        self._legs = (array("h", bytes(2 * known.size)), array("h", bytes(2 * known.size)))
         self._heap: "list[int]" = []  # estimate * state_count + state: one small integer each
 
     def run(self) -> Plan:
@@ -152,7 +154,7 @@ class _Search:
         """Queue each cell down the corridor that a straight from here reaches sooner than yet."""
         self._breathe()
         walls, offset = self._map.walls, self._map.offsets[direction]
-        costs_ms, came_from = self._cost_ms[direction % 2], self._came_from[direction % 2]
+        costs_ms, arrivals = self._cost_ms[direction % 2], self._legs[direction % 2]
         here = origin // 2
         moves = 0
         while walls[2 * here + offset] == OPEN and here not in self._goals:
@@ -160,9 +162,9 @@ class _Search:
             moves += 1
             state = 2 * here + direction % 2
             total_ms = cost_ms + self._times.leg_ms[moves]
-            if not came_from[here] or total_ms < costs_ms[here]:
+            if not arrivals[here] or total_ms < costs_ms[here]:
                 costs_ms[here] = total_ms
-                came_from[here] = origin
+                arrivals[here] = moves if offset > 0 else -moves
                 if self._least_ms:
                     total_ms += self._estimate_ms(here, self._least_ms)
                 heappush(self._heap, total_ms * self._state_count + state)
@@ -174,14 +176,14 @@ class _Search:
         return least_ms[max(west - x, x - east, 0)] + least_ms[max(south - y, y - north, 0)]
 
     def _route_to(self, state: int, start: int) -> "list[Cell]":
-        here = state // 2
+        here, axis = divmod(state, 2)
         route = [self._map.cell(here)]
         while here != start:
             self._breathe()
-            stride = 1 if state % 2 else self._map.stride
-            state = self._came_from[state % 2][here]
-            while here != state // 2:
-                here += stride if here < state // 2 else -stride
+            stride, moves = 1 if axis else self._map.stride, self._legs[axis][here]
+            for _ in range(abs(moves)):
+                here -= stride if moves > 0 else -stride
                 route.append(self._map.cell(here))
+            axis = 1 - axis
         route.reverse()
         return route
